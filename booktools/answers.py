@@ -7,9 +7,12 @@ from html import escape
 from pathlib import Path
 
 from docutils import nodes
+from joblib import Parallel, cpu_count, delayed
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 from booktools import verdicts
+from booktools.running import MOST_KERNELS
 from helpers.exercises.catalogue import exercise_numbers
 from helpers.files import write_whole
 
@@ -28,7 +31,7 @@ def add_forms(app: Sphinx, page: nodes.document) -> None:
             cell_outputs.remove(output)
             if not cell_outputs.children:
                 cell_outputs.parent.remove(cell_outputs)
-        stored = _stored(name, Path(app.config.nb_execution_cache_path))
+        stored = json.loads(_file(app, name).read_bytes())
         if stored is None:
             exercise += nodes.paragraph(text=IN_NOTEBOOK, classes=["in-notebook"])
         else:
@@ -67,17 +70,25 @@ def _labels(table: verdicts.Table, exercise: str) -> list[str]:
     return names if len(names) == count else [f"Number {i + 1}" for i in range(count)]
 
 
-def _stored(name: str, cache: Path) -> verdicts.Table | None:
+def work_out_tables(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
+    """Store the verdicts of these pages' exercises. It is slow, so use every core."""
+    text = "".join(Path(env.doc2path(page)).read_text("utf-8") for page in pages)
+    names = [name for name in exercise_numbers().values() if name in text]
+    missing = [name for name in names if not _file(app, name).exists()]
+    workers = min(cpu_count(), MOST_KERNELS, 1 + len(missing) // 10)
+    tables = Parallel(workers)(map(delayed(verdicts.table_of), missing))
+    for name, table in zip(missing, tables, strict=True):
+        _file(app, name).parent.mkdir(exist_ok=True)
+        write_whole(_file(app, name), json.dumps(table).encode())
+
+
+def _file(app: Sphinx, name: str) -> Path:
     """The cache's fingerprint covers the keys, but not the tool that asks them."""
     tool = hashlib.sha256(Path(verdicts.__file__).read_bytes()).hexdigest()[:8]
-    path = cache / f"verdicts-{tool}" / f"{name}.json"
-    if not path.exists():
-        path.parent.mkdir(exist_ok=True)
-        write_whole(path, json.dumps(verdicts.table_of(name)).encode())
-    table: verdicts.Table | None = json.loads(path.read_bytes())
-    return table
+    return Path(app.config.nb_execution_cache_path, f"verdicts-{tool}", f"{name}.json")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("env-before-read-docs", work_out_tables)
     app.connect("doctree-read", add_forms)
     return {"parallel_read_safe": True}

@@ -103,7 +103,7 @@ def slider(
 def _small_picture(figure: Figure, kind: str, dpi: int) -> str:
     """The figure as an address that holds it. With 256 colours it is far smaller."""
     full, small = BytesIO(), BytesIO()
-    figure.savefig(full, format="png", dpi=dpi)
+    figure.savefig(full, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
     colours = Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     colours.save(small, kind, lossless=True)
     return f"data:image/{kind};base64,{b64encode(small.getvalue()).decode()}"
