@@ -107,19 +107,21 @@ class Indicators:
 
     def times(self, matrix: Array) -> Array:
         """Multiply the indicators by a matrix that has a row for each category."""
-        from scipy import sparse  # only a long table waits for this
-
-        codes: list[Codes] = []
-        sums: list[Array] = []
+        groups = []
         for numbers, patterns in self._joined(most=len(self.rows) / 100):
             own, matrix = np.split(matrix, [patterns.shape[1]])
-            codes.append(numbers + sum(map(len, sums)))
-            sums.append(patterns @ own)
-        chosen = np.column_stack(codes).ravel()
-        ends = np.arange(0, len(chosen) + 1, len(codes), dtype=np.int32)
-        shape = len(self.rows), sum(map(len, sums))
-        rows = sparse.csr_array((np.ones(len(chosen)), chosen, ends), shape)
-        return np.asarray(rows @ np.vstack(sums))
+            groups.append((numbers.astype(np.intp), patterns @ own))
+        product = np.empty((len(self.rows), matrix.shape[1]))
+        # A few rows at a time stay in the processor's cache, where adding is quick.
+        step = 1 + 24_000 // product.shape[1]
+        (first, first_sums), *others = groups
+        for start in range(0, len(product), step):
+            rows = slice(start, start + step)
+            # No number is out of range. "clip" only spares NumPy a copy.
+            total = first_sums.take(first[rows], axis=0, out=product[rows], mode="clip")
+            for pattern, sums in others:
+                total += sums.take(pattern[rows], axis=0, mode="clip")
+        return product
 
     def _joined(self, most: float) -> Iterator[tuple[Codes, Array]]:
         """Treat a few questions as one, with up to `most` patterns of answers.
