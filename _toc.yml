@@ -53,6 +53,7 @@ parts:
       - file: chapters/appendix-which-method
       - file: chapters/appendix-your-own-data
       - file: chapters/appendix-linear-algebra
+      - file: chapters/appendix-fit
       - file: chapters/appendix-from-r
       - file: chapters/appendix-data
       - file: chapters/appendix-helpers

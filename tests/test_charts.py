@@ -337,23 +337,32 @@ def test_each_criterion_has_its_own_panel_and_its_choice_is_ringed():
     columns = ["eigenvalue", "by_chance", "bic", "sabic", "rmsea", "tli"]
     fits = pd.DataFrame(np.arange(18.0).reshape(3, 6), [1, 2, 3], columns)
     fits = fits.assign(bic=[5, -2, 1], sabic=[6, 0, -3])
-    suggested = pd.Series([1, 2, 3, None, 0], dtype="Int64")
-    parallel, bic, rmsea, tli = factor_criteria(fits, suggested).axes
-    for ax, shown in [
-        (parallel, columns[:2]),
-        (bic, columns[2:4]),
-        (rmsea, ["rmsea"]),
-        (tli, ["tli"]),
-    ]:
-        for line, column in zip(ax.lines, shown, strict=False):
-            assert_close(line.get_data(), [[1, 2, 3], fits[column]])
-            assert line.get_label().lower() == column.replace("_", " ")
-    rings = [
-        [ring.get_xydata()[0].tolist() for ring in ax.lines[2:]]
-        for ax in (parallel, bic, rmsea, tli)
+    picks = {"TLI": 0, "SABIC": 3, "RMSEA": None, "BIC": 2, "parallel analysis": 1}
+    figure = factor_criteria(fits, pd.Series(picks, dtype="Int64"))
+    drawn, rings = [], []
+    for ax in figure.axes:
+        drawn.append(
+            {
+                line.get_label(): list(line.get_ydata())
+                for line in ax.lines
+                if line.get_markerfacecolor() != "none"
+            }
+        )
+        rings.append(
+            [
+                line.get_xydata()[0].tolist()
+                for line in ax.lines
+                if line.get_markerfacecolor() == "none"
+            ]
+        )
+        assert list(ax.lines[0].get_xdata()) == [1, 2, 3]
+    assert drawn == [
+        {"eigenvalue": [0, 6, 12], "by chance": [1, 7, 13]},
+        {"BIC": [7, 0, 3], "SABIC": [9, 3, 0]},  # each from its own lowest value
+        {"RMSEA": [4, 10, 16], "rule of thumb, 0.06": [GOOD_RMSEA] * 2},
+        {"TLI": [5, 11, 17], "rule of thumb, 0.95": [GOOD_TLI] * 2},
     ]
-    assert rings == [[[1, 0]], [[2, -2], [3, -3]], [], []]
-    assert [ax.lines[1].get_ydata()[0] for ax in (rmsea, tli)] == [GOOD_RMSEA, GOOD_TLI]
+    assert rings == [[[1, 0]], [[2, 0], [3, 0]], [], []]
 
 
 def boxes(ax):

@@ -168,7 +168,8 @@ def test_one_call_gives_the_table_and_the_figure():
         1,
         0,
     ]
-    assert_close(choice.figure.axes[1].lines[0].get_ydata(), choice.table["bic"])
+    above_lowest = choice.table["bic"] - choice.table.loc[3, "bic"]
+    assert_close(choice.figure.axes[1].lines[0].get_ydata(), above_lowest)
 
 
 def simulated(seed, factors, each, rows, between):
@@ -325,3 +326,14 @@ def test_a_small_uniqueness_is_not_a_heywood_case():
     model = helpers.efa(with_correlations(r), 1)
     assert_close(model.loadings["F1"], loadings, 1e-5)
     assert model.heywood == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_exact_fit_with_a_tiny_factor_is_found(seed):
+    rng = np.random.default_rng(51)
+    for _ in range(5):
+        loadings = rng.uniform([0.4, -0.08], [0.8, 0.08], (6, 2))
+        r = loadings @ loadings.T
+        np.fill_diagonal(r, 1)
+        found = extraction.extract(r, 2, "minres", seed)
+        assert_close(found.uniquenesses, 1 - (loadings**2).sum(axis=1), 1e-4)

@@ -14,7 +14,7 @@ from helpers.tables.labels import Array
 
 Method = Literal["minres", "ml"]
 LEAST_UNIQUENESS = 0.005  # as in psych; a fit that ends here is a Heywood case
-MOST_STEPS = 2000
+MOST_STEPS, FLAT = 2000, 1e-8
 FEWEST_STARTS, MOST_STARTS = 12, 36  # the few are enough only if they all agree
 
 
@@ -51,9 +51,11 @@ def extract(r: Array, k: int, method: Method, seed: int) -> Solution:
     # No uniqueness can exceed the share of a variable that the others cannot predict.
     ceiling = 1 / np.linalg.inv(r).diagonal()
     shrinkage = np.random.default_rng(seed).uniform(0.05, 1, (MOST_STARTS, len(r)))
-    found: list[Solution] = []
-    for start in [ceiling, *(ceiling * shrinkage**2)]:
-        found.append(descend(r, k, method, start))
+    found = [descend(r, k, method, ceiling)]
+    for start in ceiling * shrinkage**2:
+        # Rough searches can rank the dips, unless the fit is nearly perfect.
+        is_rough = min(solution.misfit for solution in found) > 1e-3
+        found.append(descend(r, k, method, start, 1e-6 if is_rough else FLAT))
         misfits = np.array([solution.misfit for solution in found])
         is_best = misfits <= misfits.min() * (1 + 1e-6) + 1e-12
         if len(found) == FEWEST_STARTS and is_best.all():
@@ -63,11 +65,13 @@ def extract(r: Array, k: int, method: Method, seed: int) -> Solution:
             f"The {method} fit with {k} factors did not converge. Try fewer factors, "
             "the other method, or leaving out one of two nearly identical variables."
         )
-    return found[int(is_best.argmax())]
+    return descend(r, k, method, found[int(is_best.argmax())].uniquenesses)
 
 
-def descend(r: Array, k: int, method: Method, start: Array) -> Solution:
-    """Go downhill from one set of uniquenesses."""
+def descend(
+    r: Array, k: int, method: Method, start: Array, flat: float = FLAT
+) -> Solution:
+    """Go downhill from one set of uniquenesses, until the slope is below `flat`."""
 
     # On a scale of square roots the valleys are rounder, and the search is quicker.
     def misfit_and_slope(roots: Array) -> tuple[float, Array]:
@@ -81,7 +85,7 @@ def descend(r: Array, k: int, method: Method, start: Array) -> Solution:
         jac=True,
         method="L-BFGS-B",
         bounds=Bounds(lowest, 1),
-        options={"ftol": 1e-15, "gtol": 1e-8, "maxiter": MOST_STEPS},
+        options={"ftol": 1e-15, "gtol": flat, "maxiter": MOST_STEPS},
     )
     misfit, _, loadings = METHODS[method](r, search.x**2, k)
     downhill = (search.x - search.jac).clip(lowest, 1) - search.x

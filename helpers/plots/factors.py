@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from helpers.arguments import check_number, described
 from helpers.factors.choosing import GOOD_RMSEA, GOOD_TLI
@@ -30,36 +30,47 @@ from helpers.tables.naming import about
 def factor_criteria(fits: pd.DataFrame, suggested: "pd.Series[int]") -> Figure:
     """Draw the table of `fit_by_factors` in four panels, and ring each choice."""
     figure, axes = plt.subplots(2, 2, figsize=(7, 5), sharex=True, layout="constrained")
-    panels = {
-        "Parallel analysis": {"eigenvalue": "eigenvalue", "by_chance": "by chance"},
-        "BIC and SABIC (lower is better)": {"bic": "BIC", "sabic": "SABIC"},
-        "RMSEA (lower is better)": {"rmsea": "RMSEA"},
-        "TLI (higher is better)": {"tli": "TLI"},
-    }
-    for ax, (title, lines) in zip(axes.flat, panels.items(), strict=True):
-        for (column, name), look in zip(lines.items(), ["C0o-", "C1s--"], strict=False):
-            ax.plot(fits[column], look, label=name)
-        ax.set(
-            title=title,
-            ylabel=" or ".join(lines.values()).removesuffix(" or by chance"),
-        )
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    for ax, guide in zip(axes[1], [GOOD_RMSEA, GOOD_TLI], strict=True):
+    parallel, priced, rmsea, tli = axes.flat
+    for name, ax, values, look in [
+        ("parallel analysis", parallel, fits["eigenvalue"], "C0o-"),
+        ("BIC", priced, fits["bic"] - fits["bic"].min(), "C0o-"),
+        ("SABIC", priced, fits["sabic"] - fits["sabic"].min(), "C1s--"),
+        ("RMSEA", rmsea, fits["rmsea"], "C0o-"),
+        ("TLI", tli, fits["tli"], "C0o-"),
+    ]:
+        ax.plot(values, look, label="eigenvalue" if ax is parallel else name)
+        if pd.notna(k := suggested[name]) and k > 0:
+            ax.plot(k, values[k], "ko", mfc="none", ms=11)
+    parallel.plot(fits["by_chance"], "C1s--", label="by chance")
+    parallel.set(title="Parallel analysis", ylabel="eigenvalue")
+    priced.set(title="BIC and SABIC (lower is better)", ylabel="above its lowest value")
+    rmsea.set(title="RMSEA (lower is better)", ylabel="RMSEA")
+    tli.set(title="TLI (higher is better)", ylabel="TLI")
+    _stretch_near_zero(parallel, [-1, -0.3, -0.1, 0, 0.1, 0.3, 1, 3, 10, 30, 100], 0.1)
+    _stretch_near_zero(priced, [0, *10 ** np.arange(1, 9)], 10)
+    for ax, guide in [(rmsea, GOOD_RMSEA), (tli, GOOD_TLI)]:
         ax.axhline(guide, color=GREY, ls=":", label=f"rule of thumb, {guide}")
         ax.set_xlabel("number of factors")
-    judged = ["eigenvalue", "bic", "sabic", "rmsea", "tli"]  # in the order of suggested
-    for place, column, k in zip([0, 1, 1, 2, 3], judged, suggested, strict=True):
-        if pd.notna(k) and k > 0:
-            axes.flat[place].plot(k, fits[column][k], "ko", mfc="none", ms=11)
     for ax in axes.flat:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         ax.legend()
     if fits["bic"].isna().all() and fits["rmsea"].notna().any():
         words = "Withheld: polychoric and weighted\ncorrelations have no likelihood"
-        ax = axes[0, 1]
-        ax.text(0.5, 0.5, words, ha="center", va="center", transform=ax.transAxes)
-        ax.set(yticks=[], ylabel="")
-        ax.legend().remove()
+        priced.text(0.5, 0.5, words, ha="center", transform=priced.transAxes)
+        priced.set(yticks=[], ylabel="")
+        priced.legend().remove()
     return figure
+
+
+def _stretch_near_zero(ax: Axes, ticks: list[float], near: float) -> None:
+    """The choice is made among small values, which the first factors would flatten."""
+    ax.set_yscale("symlog", linthresh=near, linscale=0.5)
+    ax.yaxis.set_major_locator(FixedLocator(ticks))
+    ax.yaxis.set_major_formatter(lambda y, _: f"{y:,g}".replace("-", "−"))
+    ax.minorticks_off()
+    ax.margins(y=0.08)
+    ax.update_datalim([(1, 0), (1, near)])  # so that two ticks always show
+    ax.autoscale_view()
 
 
 def path_diagram(

@@ -102,7 +102,7 @@ def test_few_people_miss_weak_factors(rng):
 
 
 def test_residuals_in_wobbles_add_up_to_about_chi_square(rng):
-    says(7, "This is a rough version of the statistic")
+    says("appendix-fit", "This is a rough version of the statistic")
     for _ in range(5):
         model = efa(sample(rng, THREE, 1000), 3, rotation=None)
         wobbles = np.sqrt(np.outer(model.uniquenesses, model.uniquenesses) / 1000)
@@ -182,11 +182,8 @@ def test_each_factor_shrinks_the_residuals():
 
 
 def test_chi_square_is_about_df_only_for_a_normal_cloud(rng):
-    says(
-        7,
-        "the answers are roughly bell-shaped",
-        "a true model would have 1",
-    )
+    says("appendix-fit", "the answers are roughly bell-shaped")
+    says("appendix-fit", "which is about 1 for a true model")
     tables = [sample(rng, TWO, 300) for _ in range(30)]
     normal = [efa(table, 2, rotation=None).fit for table in tables]
     long_tailed = [
@@ -256,3 +253,39 @@ def test_the_usual_causes_of_a_heywood_case(rng):
     lopsided = implied(block_diag([0.7] * 3, [0.8, 0.3, 0.2]).T, 0.2)
     assert cases(TWO, 300, 2) == 0
     assert min(cases(TWO, 300, 3), cases(TWO, 25, 2), cases(lopsided, 300, 2)) >= 2
+
+
+def test_weak_correlations_can_pass_rmsea_and_miss_tli():
+    says(7, "That is common when the correlations are weak to begin with")
+    fits = {}
+    for loading in (0.4, 0.8):
+        r = implied(blocks(2, [loading] * 5))
+        for i, j in [(0, 5), (1, 6), (2, 7)]:
+            r[i, j] = r[j, i] = 0.14 * (1 - loading**2)  # as large beside the errors
+        fits[loading] = efa(exactly(r, 2000), 2).fit
+    assert max(fit.rmsea for fit in fits.values()) < 0.06
+    assert fits[0.4].tli < 0.95 < fits[0.8].tli
+
+
+def test_the_procedure_can_drop_traits_with_a_few_weak_questions():
+    says(7, "only two good questions, or a few weak ones")
+    loadings = block_diag([0.7] * 4, [0.7] * 4, [0.38] * 3).T
+    assert kept(exactly(implied(loadings, 0.2), 1000)) == 2
+
+
+def test_sabic_keeps_noise_in_a_small_sample(rng):
+    says(7, "in a small sample often too many")
+    tables = [sample(rng, THREE, 80) for _ in range(10)]
+    gains = [efa(t, 3).fit.sabic - efa(t, 4, rotation=None).fit.sabic for t in tables]
+    assert sum(gain > 0 for gain in gains) >= 4
+
+
+def test_minres_rejects_a_true_model_with_uneven_loadings_too_often(rng):
+    says("appendix-fit", "can reject a true model several times too often")
+    uneven = implied(blocks(2, [0.95, 0.95, 0.4, 0.4, 0.4, 0.4]), 0.3)
+    tables = [sample(rng, uneven, 500) for _ in range(100)]
+    minres, ml = (
+        sum(efa(t, 2, method=how, rotation=None).fit.p_value < 0.05 for t in tables)
+        for how in ("minres", "ml")
+    )
+    assert minres > 10 >= ml

@@ -36,7 +36,8 @@ def rmsea_by_hand() -> Key:
     return Key(
         right=right,
         same=partial(same_numbers, decimals=3),  # 0.08 would hide a wrong df
-        lesson="The misfit beyond chance, for each degree of freedom and person.",
+        lesson="That is the misfit beyond chance, for each degree of freedom and "
+        "person. It lies between 0.06 and 0.10, so the fit is middling.",
         mistakes={
             "Add k(k - 1)/2 to the degrees of freedom, for rotation.": rmsea(
                 correlations - loadings
