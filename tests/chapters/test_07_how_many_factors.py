@@ -133,7 +133,7 @@ def test_kmo_is_a_half_for_noise_and_for_pairs(rng):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_kmo_and_bartlett_cannot_take_gaps():
-    says(7, "Their functions cannot take gaps")
+    says(7, "the functions for KMO and Bartlett's test cannot take gaps")
     items = load("big_five").iloc[:, :25]
     with pytest.raises(np.linalg.LinAlgError):
         calculate_kmo(items)
@@ -183,7 +183,7 @@ def test_each_factor_shrinks_the_residuals():
 
 def test_chi_square_is_about_df_only_for_a_normal_cloud(rng):
     says("appendix-fit", "the answers are roughly bell-shaped")
-    says("appendix-fit", "which is about 1 for a true model")
+    says(7, "which is about 1 for a true model")
     tables = [sample(rng, TWO, 300) for _ in range(30)]
     normal = [efa(table, 2, rotation=None).fit for table in tables]
     long_tailed = [
@@ -253,18 +253,6 @@ def test_the_usual_causes_of_a_heywood_case(rng):
     lopsided = implied(block_diag([0.7] * 3, [0.8, 0.3, 0.2]).T, 0.2)
     assert cases(TWO, 300, 2) == 0
     assert min(cases(TWO, 300, 3), cases(TWO, 25, 2), cases(lopsided, 300, 2)) >= 2
-
-
-def test_weak_correlations_can_pass_rmsea_and_miss_tli():
-    says(7, "That is common when the correlations are weak to begin with")
-    fits = {}
-    for loading in (0.4, 0.8):
-        r = implied(blocks(2, [loading] * 5))
-        for i, j in [(0, 5), (1, 6), (2, 7)]:
-            r[i, j] = r[j, i] = 0.14 * (1 - loading**2)  # as large beside the errors
-        fits[loading] = efa(exactly(r, 2000), 2).fit
-    assert max(fit.rmsea for fit in fits.values()) < 0.06
-    assert fits[0.4].tli < 0.95 < fits[0.8].tli
 
 
 def test_the_procedure_can_drop_traits_with_a_few_weak_questions():

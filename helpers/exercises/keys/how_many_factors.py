@@ -57,7 +57,8 @@ def rmsea_by_hand() -> Key:
 
 
 def count_abilities() -> Key:
-    fits = fit_by_factors(ability_tests())
+    # All the pupils give the same three numbers.
+    fits = fit_by_factors(ability_tests()[load("holzinger")["grade"] == 7])
     parallel = suggestions(fits)["parallel analysis"]
     lowest, highest = fits[["bic", "sabic"]].idxmin(), fits[["bic", "sabic"]].idxmax()
     return Key(
@@ -74,7 +75,7 @@ def count_abilities() -> Key:
             "SABIC's two best values are close. Read them from the table.": [parallel]
             * 3,
         },
-        otherwise="Use helpers.how_many_factors(tests).suggested.",
+        otherwise="Use helpers.how_many_factors(younger).suggested.",
         limits=COUNT,
     )
 
@@ -133,8 +134,8 @@ def whole_procedure() -> Key:
     return Key(
         right=max(k for k in counts if min(counts[k]) >= 3),
         same=same_numbers,
-        lesson="KMO is adequate, all 2,800 people count, and the three traits "
-        "reappear in both halves. The fit is only middling, so report that too.",
+        lesson="KMO is adequate, all 2,800 people count, and the factors are the "
+        "three traits. The fit is only middling, so report that too.",
         mistakes={
             "That is the ceiling. Now count each factor's own questions.": ceiling,
             "That is RMSEA's choice. Has every factor three questions of its "
