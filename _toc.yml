@@ -43,6 +43,7 @@ parts:
       - file: chapters/22-known-groups
       - file: chapters/23-mixtures
       - file: chapters/24-scales
+      - file: chapters/25-model-fit
   - caption: Case studies
     chapters:
       - file: chapters/case-self-control
@@ -53,7 +54,6 @@ parts:
       - file: chapters/appendix-which-method
       - file: chapters/appendix-your-own-data
       - file: chapters/appendix-linear-algebra
-      - file: chapters/appendix-fit
       - file: chapters/appendix-from-r
       - file: chapters/appendix-data
       - file: chapters/appendix-helpers

@@ -35,7 +35,7 @@ SINGULAR = "The other indices are withheld, as they need a matrix that is not si
 class Fit(Result):
     """How well a factor model fits. With no degrees of freedom the indices are NaN.
 
-    See :doc:`chapter 7 </chapters/07-how-many-factors>`.
+    See :doc:`chapter 25 </chapters/25-model-fit>`.
 
     Attributes
     ----------

@@ -15,7 +15,6 @@ from tests.chapters.trials import (
     blocks,
     exactly,
     implied,
-    nine_tests,
     questionnaire,
     sample,
 )
@@ -101,15 +100,6 @@ def test_few_people_miss_weak_factors(rng):
     assert np.median(found[70]) < 3 == np.median(found[1000])
 
 
-def test_residuals_in_wobbles_add_up_to_about_chi_square(rng):
-    says("appendix-fit", "This is a rough version of the statistic")
-    for _ in range(5):
-        model = efa(sample(rng, THREE, 1000), 3, rotation=None)
-        wobbles = np.sqrt(np.outer(model.uniquenesses, model.uniquenesses) / 1000)
-        total = ((model.residuals / wobbles) ** 2).sum(axis=None) / 2
-        assert total == pytest.approx(model.fit.chi2, rel=0.1)
-
-
 def test_yes_or_no_answers_give_a_false_factor(rng):
     says(7, "These criteria can find false factors")
     table = sample(rng, implied(blocks(1, [0.85] * 8)), 2000)
@@ -175,35 +165,6 @@ def test_no_method_mends_gaps_that_depend_on_the_answer(rng):
         assert r.iloc[0, 1] < 0.43
 
 
-def test_each_factor_shrinks_the_residuals():
-    says(7, "Every extra factor shrinks the residuals")
-    fits = [efa(nine_tests(), k, rotation=None) for k in range(1, 6)]
-    assert (np.diff([(fit.residuals**2).sum(axis=None) for fit in fits]) < 0).all()
-
-
-def test_chi_square_is_about_df_only_for_a_normal_cloud(rng):
-    says("appendix-fit", "the answers are roughly bell-shaped")
-    says(7, "which is about 1 for a true model")
-    tables = [sample(rng, TWO, 300) for _ in range(30)]
-    normal = [efa(table, 2, rotation=None).fit for table in tables]
-    long_tailed = [
-        efa(table.div(rng.chisquare(5, 300) ** 0.5, axis=0), 2, rotation=None).fit
-        for table in tables
-    ]
-    assert 0.7 < np.mean([fit.chi2 / fit.df for fit in normal]) < 1.3
-    assert np.mean([fit.tli for fit in normal]) == pytest.approx(1, abs=0.02)
-    assert np.mean([fit.chi2 / fit.df for fit in long_tailed]) > 1.5
-
-
-def test_a_small_flaw_becomes_significant_and_rmsea_stays():
-    says(7, "any small flaw becomes significant", "takes the sample size out again")
-    flawed = TWO.copy()
-    flawed[0, 3] = flawed[3, 0] = TWO[0, 3] + 0.05
-    few, many, more = (efa(exactly(flawed, n), 2).fit for n in (200, 20_000, 80_000))
-    assert few.p_value > 0.5 and many.p_value < 0.001
-    assert many.rmsea == pytest.approx(more.rmsea, abs=0.002)
-
-
 def test_ones_on_the_diagonal_lose_a_correlated_factor(rng):
     says(7, "eigenvalue is 1.1 and its chance line 1.2", "they are 0.45 and 0.2")
     toy = exactly(implied(blocks(2, [0.5**0.5] * 3), 0.6), 200)
@@ -259,21 +220,3 @@ def test_the_procedure_can_drop_traits_with_a_few_weak_questions():
     says(7, "only two good questions, or a few weak ones")
     loadings = block_diag([0.7] * 4, [0.7] * 4, [0.38] * 3).T
     assert kept(exactly(implied(loadings, 0.2), 1000)) == 2
-
-
-def test_sabic_keeps_noise_in_a_small_sample(rng):
-    says(7, "in a small sample often too many")
-    tables = [sample(rng, THREE, 80) for _ in range(10)]
-    gains = [efa(t, 3).fit.sabic - efa(t, 4, rotation=None).fit.sabic for t in tables]
-    assert sum(gain > 0 for gain in gains) >= 4
-
-
-def test_minres_rejects_a_true_model_with_uneven_loadings_too_often(rng):
-    says("appendix-fit", "can reject a true model several times too often")
-    uneven = implied(blocks(2, [0.95, 0.95, 0.4, 0.4, 0.4, 0.4]), 0.3)
-    tables = [sample(rng, uneven, 500) for _ in range(100)]
-    minres, ml = (
-        sum(efa(t, 2, method=how, rotation=None).fit.p_value < 0.05 for t in tables)
-        for how in ("minres", "ml")
-    )
-    assert minres > 10 >= ml

@@ -26,4 +26,5 @@ CHAPTERS = (
     "known_groups",
     "mixtures",
     "scales",
+    "model_fit",
 )
