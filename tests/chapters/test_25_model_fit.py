@@ -20,18 +20,19 @@ pytestmark = pytest.mark.filterwarnings("ignore::helpers.HeywoodWarning")
 
 @pytest.mark.parametrize("k", [1, 2])
 def test_the_recipe_shows_a_missing_factor_as_a_patch(k, tmp_path):
-    says(25, "strong residuals among themselves is a missing factor")
+    says(25, "among tests that belong together, often means a missing factor")
     r = implied(np.repeat([[0.8, 0], [0, 0.6]], 4, axis=0))
     table = exactly(r, 400).add_prefix("Q")
     file = saved(table, tmp_path / "answers.xlsx")
-    found = run_recipe(25, tmp_path, file=file, questions=list(table), k=k)["final"]
+    yours = {"file": file, "questions": list(table), "gap_codes": None, "k": k}
+    found = run_recipe(25, tmp_path, **yours)["final"]
     patch = found.residuals.to_numpy()[4:, 4:][np.triu_indices(4, 1)]
     assert patch == pytest.approx([0.6**2 if k == 1 else 0] * 6, abs=1e-4)
     assert (found.fit.rmsea > 0.1) == (found.fit.tli < 0.95) == (k == 1)
 
 
 def test_a_true_model_can_miss_a_mark_by_chance(rng):
-    says(25, "The miss may be chance", "too unsure to judge by")
+    says(25, "You have too few people to tell", "too unsure to judge by")
     r = implied(blocks(1, [0.5] * 5))
     fits = [efa(sample(rng, r, 80), 1).fit for _ in range(60)]
     missed = [fit for fit in fits if fit.rmsea > 0.06 or fit.tli < 0.95]
@@ -92,3 +93,12 @@ def test_minres_rejects_a_true_model_with_uneven_loadings_too_often(rng):
         for how in ("minres", "ml")
     )
     assert minres > 10 >= ml
+
+
+def test_the_recipe_reads_a_code_for_gaps_as_blanks(rng, tmp_path):
+    table = sample(rng, implied(blocks(1, [0.7] * 4)), 300).add_prefix("Q")
+    table = table.mask(rng.random(table.shape) < 0.05)
+    file = saved(table.fillna(99), tmp_path / "answers.csv")
+    yours = {"file": file, "questions": list(table), "gap_codes": [99], "k": 1}
+    found = run_recipe(25, tmp_path, **yours)["final"]
+    assert found.loadings["F1"].tolist() == pytest.approx([0.7] * 4, abs=0.12)

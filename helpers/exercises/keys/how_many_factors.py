@@ -37,7 +37,7 @@ def rmsea_by_hand() -> Key:
         right=right,
         same=partial(same_numbers, decimals=3),  # 0.08 would hide a wrong df
         lesson="That is the misfit beyond chance, for each degree of freedom and "
-        "person. It lies between 0.06 and 0.10, so the fit is middling.",
+        "person. It misses the mark of 0.06, though not by much.",
         mistakes={
             "Add k(k - 1)/2 to the degrees of freedom, for rotation.": rmsea(
                 correlations - loadings
@@ -135,7 +135,7 @@ def whole_procedure() -> Key:
         right=max(k for k in counts if min(counts[k]) >= 3),
         same=same_numbers,
         lesson="KMO is adequate, all 2,800 people count, and the factors are the "
-        "three traits. The fit is only middling, so report that too.",
+        "three traits. RMSEA and TLI miss their marks, so report that too.",
         mistakes={
             "That is the ceiling. Now count each factor's own questions.": ceiling,
             "That is RMSEA's choice. Has every factor three questions of its "

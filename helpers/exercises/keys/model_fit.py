@@ -36,6 +36,8 @@ def tli_by_hand() -> Key:
                 80 / 28, 588 / 28
             ),
             "Divide each chi-square by its df first.": tli(80, 588),
+            "Compare the ratios of chi-square to df, and not the chi-squares.": 1
+            - 80 / 588,
             "The road ends at 1, and not at 0.": 1 - (80 / 20) / (588 / 28),
             "That is the share of the road that is left.": 1 - tli(80 / 20, 588 / 28),
         },
@@ -57,14 +59,19 @@ def find_the_flaw() -> Key:
             "That is the TLI.": fit.tli,
         },
         otherwise="Fit helpers.efa(nervous, 1), and read its fit.rmsea.",
-        also=[efa(items.dropna(), 1).fit.rmsea],
+        also=[
+            efa(items.dropna(), 1).fit.rmsea,
+            efa(items, 1, method="ml").fit.rmsea,
+            ((fit.chi2 / fit.df - 1) / len(items)) ** 0.5,
+        ],
     )
 
 
 def count_them_twice() -> Key:
     marks = load("marks")
+    doubled = pd.concat([marks, marks], ignore_index=True)
     return Key(
-        right=efa(pd.concat([marks, marks], ignore_index=True), 1).fit.chi2,
+        right=efa(doubled, 1).fit.chi2,
         same=same_numbers,
         lesson="The model is no worse, as the residuals are the same. The test only "
         "believes that it has twice as many people.",
@@ -72,4 +79,5 @@ def count_them_twice() -> Key:
             "That is for the table as it was. Fit doubled.": efa(marks, 1).fit.chi2
         },
         otherwise="Fit helpers.efa(doubled, 1), and read its fit.chi2.",
+        also=[efa(doubled, 1, method="ml").fit.chi2],
     )
