@@ -1,5 +1,6 @@
 """Time a cold build, a rebuild, and each chapter, against the book's budgets."""
 
+import os
 import shutil
 import sys
 import time
@@ -14,7 +15,7 @@ from booktools import cells
 from helpers.pages import SOURCE
 
 PEAK = "import resource; resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6"
-IMPORTS = "import helpers.plots"
+IMPORTS = "import pandas, seaborn"
 
 
 def run_cells(code: list[str]) -> tuple[float, float]:
@@ -49,6 +50,7 @@ def report(name: str, seconds: float, budget: int, unit: float, more: str = "") 
 if __name__ == "__main__":
     kernels = TemporaryDirectory()
     cells.prepare_kernels(Path(kernels.name))
+    del os.environ["OMP_NUM_THREADS"]  # a student's kernel has every core
     unit = min(run_cells([IMPORTS])[0] for _ in range(3))
     print(f"Starting a kernel and importing the libraries: {unit:.1f} s, or 1×")
     if "builds" in sys.argv or len(sys.argv) == 1:
