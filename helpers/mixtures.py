@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
+from threadpoolctl import ThreadpoolController
 
 from helpers.arguments import check_choice, check_seed, check_whole
 from helpers.tables.checks import observations, refuse_constant
@@ -13,6 +14,8 @@ SHAPES = ["spherical", "diag", "tied", "full"]
 ADDED_VARIANCE = 0.001  # or a component can shrink onto a few rows, and win
 
 
+# k-means and the matrix products take turns, and their threads get in each other's way.
+@ThreadpoolController().wrap(limits=1)  # type: ignore[untyped-decorator]
 def fit_mixture(table: Table, k: int, shape: str, *, seed: int = 0) -> GaussianMixture:
     """Fit a mixture of normal clouds to standardised columns, from many starts.
 
