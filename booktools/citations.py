@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from pybtex.backends.markdown import Backend
 from pybtex.database import parse_file
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
@@ -22,7 +23,7 @@ class Citations:
         """The works that a text cites, in order of author."""
         keys = {key for found in CITATION.finditer(text) for key in _keys(found)}
         entries = self.style.format_bibliography(self.bibliography, sorted(keys))
-        return [entry.text.render_as("markdown") for entry in entries]
+        return [entry.text.render(Backend()) for entry in entries]
 
     def _cite(self, found: re.Match[str]) -> str:
         works = [self._authors_and_year(key) for key in _keys(found)]

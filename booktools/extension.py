@@ -162,7 +162,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", internals.share_html_writers)
     app.connect("source-read", add_notice)
     app.connect("source-read", launch.add_buttons)
-    app.connect("build-finished", launch.write_downloads)
     app.connect("build-finished", record_clean_build)
     app.connect("env-get-outdated", read_all_or_nothing)
     app.connect("env-get-updated", restart_figure_numbers, priority=900)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 from booktools import internals
 from booktools.hosts import binder_address, colab_address, repository
@@ -35,6 +36,12 @@ def mend_download_menu(
     internals.replace_source_download(context, address)
 
 
+def plan_downloads(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
+    """A build that reads no page can leave the notebooks as they are."""
+    if pages or not Path(app.outdir, "notebooks").exists():
+        app.connect("build-finished", write_downloads, priority=400)
+
+
 def write_downloads(app: Sphinx, failure: Exception | None) -> None:
     if failure is None and app.builder.name == "html":
         book, folder = Notebooks(Path(app.srcdir)), Path(app.outdir, "notebooks")
@@ -44,5 +51,6 @@ def write_downloads(app: Sphinx, failure: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("env-before-read-docs", plan_downloads)
     app.connect("html-page-context", mend_download_menu, priority=900)
     return {"parallel_read_safe": True}
