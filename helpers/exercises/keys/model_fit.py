@@ -36,8 +36,7 @@ def tli_by_hand() -> Key:
                 80 / 28, 588 / 28
             ),
             "Divide each chi-square by its df first.": tli(80, 588),
-            "Compare the ratios of chi-square to df, and not the chi-squares.": 1
-            - 80 / 588,
+            "Compare chi-square over df, and not chi-square alone.": 1 - 80 / 588,
             "The road ends at 1, and not at 0.": 1 - (80 / 20) / (588 / 28),
             "That is the share of the road that is left.": 1 - tli(80 / 20, 588 / 28),
         },
