@@ -51,10 +51,10 @@ def extract(r: Array, k: int, method: Method, seed: int) -> Solution:
     # No uniqueness can exceed the share of a variable that the others cannot predict.
     ceiling = 1 / np.linalg.inv(r).diagonal()
     shrinkage = np.random.default_rng(seed).uniform(0.05, 1, (MOST_STARTS, len(r)))
-    found = [descend(r, k, method, ceiling)]
-    for start in ceiling * shrinkage**2:
+    found: list[Solution] = []
+    for start in [ceiling, *(ceiling * shrinkage**2)]:
         # Rough searches can rank the dips, unless the fit is nearly perfect.
-        is_rough = min(solution.misfit for solution in found) > 1e-3
+        is_rough = min((solution.misfit for solution in found), default=0) > 1e-3
         found.append(descend(r, k, method, start, 1e-6 if is_rough else FLAT))
         misfits = np.array([solution.misfit for solution in found])
         is_best = misfits <= misfits.min() * (1 + 1e-6) + 1e-12

@@ -79,8 +79,8 @@ def test_sites_along_a_river_fool_the_test(rng):
 
 
 def test_the_dots_and_arrows_are_made_as_the_text_says():
-    says(10, "A plant's arrow shows its weights", "We use the observed row")
-    says(10, "A predictor's arrow shows its correlations with the two axes")
+    says(10, "A plant's arrow shows its weights", "each meadow by its real plants")
+    says(10, "a predictor's arrow its correlations with them")
     rooted, meadows = hellinger(load("dune_plants")), load("dune_meadows")
     scores = rda(rooted, meadows[["management", "topsoil"]]).scores()
     sums = (rooted - rooted.mean()) @ scores.species
