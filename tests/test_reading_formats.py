@@ -276,17 +276,18 @@ def test_codes_that_the_file_declares_missing_are_gaps(tmp_path):
     np.testing.assert_array_equal(read_table(dta)["age"], [30, np.nan, 41])
 
 
+# Without mtime=0 the clock gets into the ids, on which parallel workers must agree.
 @pytest.mark.parametrize(
     "name, content, message",
     [
-        ("a.rds", gzip.compress(b"X\n"), "R data file.*write.csv"),
-        ("a.RData", gzip.compress(b"RDX3\n"), "R data file"),
+        ("a.rds", gzip.compress(b"X\n", mtime=0), "R data file.*write.csv"),
+        ("a.RData", gzip.compress(b"RDX3\n", mtime=0), "R data file"),
         ("a.parquet", b"PAR1\x15\x04", "Parquet"),
         ("a.json", b"[[1, 2],\n[3, 4]]", "JSON"),
         ("a.pdf", b"%PDF-1.7\n\xe2\xe3", "PDF"),
         ("a.xls", b"<html><table>", "HTML"),
-        ("a.csv.gz", gzip.compress(b"x\n1\n"), "compressed"),
-        ("a.csv", gzip.compress(b"x\n1\n"), "archive"),
+        ("a.csv.gz", gzip.compress(b"x\n1\n", mtime=0), "compressed"),
+        ("a.csv", gzip.compress(b"x\n1\n", mtime=0), "archive"),
         ("a.xlsb", {"xl/workbook.bin": ""}, "Save it as xlsx"),
         ("a.docx", {"word/document.xml": ""}, "Word"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "Word"),
