@@ -160,6 +160,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", skip_pages_without_data)
     app.connect("config-inited", running.run_pages)
     app.connect("builder-inited", internals.share_html_writers)
+    app.connect("builder-inited", internals.remember_targets)
     app.connect("source-read", add_notice)
     app.connect("source-read", launch.add_buttons)
     app.connect("build-finished", record_clean_build)

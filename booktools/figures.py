@@ -3,7 +3,6 @@
 import hashlib
 import re
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 from docutils import nodes
 from PIL import Image
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 from booktools import internals
 from helpers.files import write_whole
@@ -36,29 +36,41 @@ def show_small_figures(
         context["body"] = FIGURE.sub(r'\1.webp"', context["body"])
 
 
+def start_shrinking(app: Sphinx, env: BuildEnvironment) -> None:
+    """Sphinx writes on one core. Another fills the store meanwhile."""
+    if app.builder.name == "html":
+        pool = ThreadPoolExecutor(1)
+        for name in env.images:
+            if name.endswith(".png"):
+                pool.submit(_small, app, Path(app.srcdir, name))
+        app.connect(
+            "build-finished", lambda *_: pool.shutdown(cancel_futures=True), priority=0
+        )
+
+
 def shrink_figures(app: Sphinx, failure: Exception | None) -> None:
     if failure is None and app.builder.name == "html":
-        store = Path(app.doctreedir, "webp")
-        store.mkdir(exist_ok=True)
-        figures = {f for f in internals.written_images(app) if f.suffix == ".png"}
-        with ThreadPoolExecutor(4) as pool:
-            list(pool.map(partial(_shrink, store=store), figures))
+        for figure in set(internals.written_images(app)):
+            if figure.suffix == ".png":
+                write_whole(figure.with_suffix(".webp"), _small(app, figure))
 
 
-def _shrink(figure: Path, store: Path) -> None:
+def _small(app: Sphinx, figure: Path) -> bytes:
     """WebP halves the size and keeps every pixel. A palette would tint the heatmaps."""
     full = figure.read_bytes()
-    small = store / hashlib.sha256(full).hexdigest()
-    if not small.exists():
+    stored = Path(app.doctreedir, "webp", hashlib.sha256(full).hexdigest())
+    if not stored.exists():
         content = BytesIO()
         quickly = {"method": 1, "quality": 20}
         Image.open(BytesIO(full)).save(content, "webp", lossless=True, **quickly)
-        write_whole(small, content.getvalue())
-    write_whole(figure.with_suffix(".webp"), small.read_bytes())
+        stored.parent.mkdir(exist_ok=True)
+        write_whole(stored, content.getvalue())
+    return stored.read_bytes()
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", describe_sliders)
+    app.connect("env-updated", start_shrinking)
     app.connect("html-page-context", show_small_figures)
     app.connect("build-finished", shrink_figures)
     return {"parallel_read_safe": True}

@@ -4,8 +4,10 @@ pyproject.toml bounds their versions. Before raising a bound, run
 tests/test_internals.py, which names whatever has gone.
 """
 
+from functools import cache
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from docutils import nodes
 from jupyter_cache.executors.utils import single_nb_execution
@@ -47,6 +49,18 @@ def share_html_writers(app: Sphinx) -> None:
     """Once an extension names singlehtml, Sphinx forgets the writers for html."""
     writers = app.registry.translation_handlers
     writers["singlehtml"] = writers["html"] | writers.get("singlehtml", {})
+
+
+def remember_targets(app: Sphinx) -> None:
+    """For each {numref}, Sphinx loads its target's whole page anew, only to look."""
+    domain: Any = app.env.get_domain("std")
+    resolve, load = domain._resolve_numref_xref, cache(app.env.get_doctree)
+
+    def quickly(*arguments: object) -> object:
+        with patch.object(app.env, "get_doctree", load):
+            return resolve(*arguments)
+
+    domain._resolve_numref_xref = quickly
 
 
 def figure_numbers(env: BuildEnvironment) -> list[dict[str, tuple[int, ...]]]:

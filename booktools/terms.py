@@ -9,6 +9,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -105,10 +106,10 @@ def pattern_of(term: str) -> str:
     return f"(?i:{pattern.removesuffix(ending)}(?:{PLURALS[ending]}))"
 
 
-def read_entries(app: Sphinx, page: str) -> list[Entry]:
-    """The entries, with links that lead from this page."""
+@lru_cache(maxsize=1)
+def read_entries(app: Sphinx, address: str) -> list[Entry]:
+    """The entries, with links for a page that finds the glossary at this address."""
     glossary = app.env.get_and_resolve_doctree(GLOSSARY, app.builder)
-    address = app.builder.get_relative_uri(page, GLOSSARY)
     entries = []
     for listing in glossary.findall(addnodes.glossary):
         for link in listing.findall(nodes.reference):
@@ -207,7 +208,8 @@ def add_buttons(app: Sphinx, page: nodes.document, name: str) -> None:
     is_taught = is_lesson(Path(name).name)
     if not is_taught and not page.next_node(_label_of):
         return
-    entries = {entry.label: entry for entry in read_entries(app, name)}
+    address = app.builder.get_relative_uri(name, GLOSSARY)
+    entries = {entry.label: entry for entry in read_entries(app, address)}
     if is_taught:
         mark_first_uses(page, f"{Path(name).name}.html", list(entries.values()))
     used = {}

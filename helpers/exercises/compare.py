@@ -143,6 +143,8 @@ def same_groups(answer: Any, target: Any) -> bool:
 def is_rounding(given: Array, wanted: Array, fewest: int) -> bool:
     """True if each number is the wanted one, rounded to `fewest` decimals or more."""
     gap, slack = np.abs(given - wanted), np.abs(wanted).max() * MARGIN
+    if gap.max() <= slack:
+        return True
     for d in range(fewest, fewest + 8):
         half_a_digit = 0.5001 * 10.0**-d
         if gap.max() > np.maximum(slack, half_a_digit).max():

@@ -51,6 +51,7 @@ def use_style() -> None:
         from matplotlib_inline.backend_inline import set_matplotlib_formats
 
         set_matplotlib_formats("retina")
+        plt.uninstall_repl_displayhook()  # it draws each figure once more, unseen
 
 
 def leave_layout_to_seaborn(figure: Figure) -> None:

@@ -1,6 +1,8 @@
 """Find a spreadsheet's row of totals or means by its arithmetic, in any language."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -33,18 +35,16 @@ def summary_row(values: Array) -> tuple[int, str] | None:
         return None
     sample = SAMPLE if len(values) < 10_000 else SAMPLE // 6
     values = np.asfortranarray(values[:, :: -(-values.shape[1] // sample)], dtype=float)
+    unit_of = cache(lambda row: _last_digit(values[row]))
     with np.errstate(all="ignore"):  # a column may be all gaps
         for rows, others, kinds in _suspects(values):
             sums, counts = _sums_and_counts(others)
-            for row in rows:
-                # Most rows are nowhere near in most columns, which is quick to see.
-                gaps = np.fmin(
-                    abs(values[row] - sums), abs(values[row] - sums / counts)
-                )
-                if (
-                    gaps > 0.51 + 0.1 * np.sqrt(counts) + 1e-6 * abs(sums)
-                ).mean() > 0.3:
-                    continue
+            # Most rows are nowhere near in most columns, which is quick to see.
+            gaps = np.fmin(abs(values[rows] - sums), abs(values[rows] - sums / counts))
+            units = np.array([unit_of(row) for row in rows])
+            near = 0.51 * np.maximum(units, units.clip(max=0.1) * np.sqrt(counts))
+            near += 2e-6 * abs(values[rows]) * np.sqrt(counts)
+            for row in compress(rows, (gaps > near).mean(axis=1) <= 0.3):
                 if kind := _summarises(values[row], others, sums, counts, kinds):
                     return row, kind
     return None
