@@ -50,7 +50,9 @@ def report(name: str, seconds: float, budget: int, unit: float, more: str = "") 
 if __name__ == "__main__":
     kernels = TemporaryDirectory()
     cells.prepare_kernels(Path(kernels.name))
-    del os.environ["OMP_NUM_THREADS"]  # a student's kernel has every core
+    # A student's kernel has every core, and IPython's default settings.
+    del os.environ["OMP_NUM_THREADS"]
+    os.environ["IPYTHONDIR"] = kernels.name
     unit = min(run_cells([IMPORTS])[0] for _ in range(3))
     print(f"Starting a kernel and importing the libraries: {unit:.1f} s, or 1×")
     if "builds" in sys.argv or len(sys.argv) == 1:

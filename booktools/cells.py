@@ -15,6 +15,8 @@ from helpers.pages import SOURCE
 
 KERNEL = "python3"
 SETTINGS = yaml.safe_load((SOURCE / "_config.yml").read_bytes())
+# Hunting for garbage among the libraries, above all on leaving, costs a kernel 1.5 s.
+LESS_TIDYING = "import atexit, gc; gc.set_threshold(20_000); atexit.register(gc.freeze)"
 
 
 def read(page: Path, text: str | None = None) -> NotebookNode:
@@ -38,8 +40,10 @@ def prepare_kernels(folder: Path) -> None:
     """Make KERNEL mean this Python, whatever the user has installed under that name."""
     path = folder / "kernels" / KERNEL / "kernel.json"
     path.parent.mkdir(parents=True, exist_ok=True)
-    (folder / "ipython").mkdir(exist_ok=True)
     write_whole(path, json.dumps(get_kernel_dict()).encode())
+    profile = folder / "ipython" / "profile_default"
+    profile.mkdir(parents=True, exist_ok=True)
+    write_whole(profile / "ipython_kernel_config.py", LESS_TIDYING.encode())
     # Otherwise each kernel warns that the machine's other users can listen to it.
     KernelManager.transport_encryption.default_value = "auto"
     searched = [str(folder.resolve()), os.environ.get("JUPYTER_PATH")]

@@ -4,6 +4,7 @@ These rules live here, not in command-line flags, so that a plain
 `jupyter-book build .` follows them too.
 """
 
+import atexit
 import gc
 import hashlib
 import json
@@ -143,6 +144,7 @@ def mend_bibliography(
 def setup(app: Sphinx) -> dict[str, bool]:
     # Pages are big trees that stay in use, so frequent hunts for garbage find none.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # or Python takes seconds to leave
     internals.fail_on_warnings(app)
     app.setup_extension("sphinx.ext.autodoc")
     app.setup_extension("booktools.answers")

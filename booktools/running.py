@@ -47,7 +47,8 @@ def side_by_side(
     notebooks: dict[Path, NotebookNode], timeout: int
 ) -> Generator[tuple[Path, str, str]]:
     """Fill in the outputs. As each page ends, give it, any failure, and a report."""
-    pool = ThreadPoolExecutor(min(cpu_count(), MOST_KERNELS))
+    # A kernel idles as it starts and stops, so one more keeps every core busy.
+    pool = ThreadPoolExecutor(min(cpu_count() + 1, MOST_KERNELS))
     jobs = {
         pool.submit(internals.execute, notebook, page.parent, timeout): page
         for page, notebook in notebooks.items()

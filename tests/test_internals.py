@@ -3,9 +3,11 @@
 import re
 import tomllib
 from pkgutil import resolve_name
+from unittest.mock import patch
 
 import pytest
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 from tests.harness.pages import ROOT
 
@@ -54,6 +56,26 @@ def test_sphinxs_names_are_there_and_a_warning_fails_the_build(app):
     script = contexts[0].get("script_files", [None])[0]
     for name in ["filename", "attributes"]:
         assert hasattr(script, name), GONE.format(f"script_files[0].{name}")
+
+
+def test_a_page_is_loaded_once_for_all_references_to_its_figures(tmp_path):
+    from booktools import internals
+
+    tables = [f".. table:: T\n   :name: t{i}\n\n   = =\n   a b\n   = =\n" for i in "12"]
+    references = ":numref:`t2` :numref:`t1` " * 10
+    (tmp_path / "index.rst").write_text(
+        "\n".join(["Title\n=====\n", *tables, references])
+    )
+    folders = tmp_path / "out", tmp_path / "trees"
+    app = Sphinx(tmp_path, None, *folders, "html", {"numfig": True})
+    load = BuildEnvironment.get_doctree
+    with patch.object(BuildEnvironment, "get_doctree", autospec=True) as loads:
+        loads.side_effect = load
+        internals.remember_targets(app)
+        app.build()
+    assert loads.call_count < 10, GONE.format("The effect of remember_targets")
+    page = (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
+    assert re.findall(r'std-numref">Table (\d)', page) == ["2", "1"] * 10
 
 
 def test_no_other_file_uses_them():

@@ -59,9 +59,10 @@ def is_impossible(answer: Any, key: Key) -> bool:
         return False
     with suppress(UnreadableAnswer):
         given, right = as_numbers(answer, key.right)
-        may_be_percent = not has_percent_sign(answer) and key.same(100 * right, right)
-        most = key.limits.most * (100 if may_be_percent else 1)
-        return bool(given.min() < key.limits.least or given.max() > most + 1e-9)
+        least, most, _ = key.limits
+        if given.max() > most and not has_percent_sign(answer):
+            most *= 100 if key.same(100 * right, right) else 1  # it may be a percentage
+        return bool(given.min() < least or given.max() > most + 1e-9)
     return False
 
 
