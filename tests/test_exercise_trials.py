@@ -205,6 +205,10 @@ def test_a_known_mistake_is_not_right_once_it_is_rounded(name):
         ("membership-by-hand", 0.013 / (0.013 + 0.024)),
         ("kinds-of-eruption", [1, 0.83]),
         ("mixture-of-ratings", "5"),
+        ("25.1", "paper B"),
+        ("25.2", 17 / 20),
+        ("25.2", "85%"),
+        ("25.3", 0.17),
     ],
 )
 def test_right_work_is_right(exercise, answer):
@@ -258,6 +262,10 @@ def test_right_work_is_right(exercise, answer):
         ("16.3", 290, "log_density"),
         ("mahalanobis-by-hand", [(4, 4), 10], "comma"),
         ("17.1", "130%", "between 0 and 1"),
+        ("25.1", "A", "fewest people"),
+        ("25.2", (21 - 80 / 28) / 20, "leaves 20"),
+        ("25.2", 17 / 21, "ends at 1"),
+        ("25.2", 3 / 20, "that is left"),
         ("17.2", [-4.44, 10], "cannot be negative"),
         ("17.2", [2.11, 3.16], "Square them"),
         ("17.2", [10, 4.44], "other order"),

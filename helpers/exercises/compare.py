@@ -125,7 +125,7 @@ def same_names(answer: Any, target: Any) -> bool:
 
 def same_letter(answer: Any, target: Any) -> bool:
     """The same choice among A, B and C, with or without a word before the letter."""
-    words = ("", "set ", "option ", "answer ", "analysis ")
+    words = ("", "set ", "option ", "answer ", "analysis ", "paper ", "model ")
     return any(same_names(answer, word + target) for word in words)
 
 

@@ -29,6 +29,7 @@ def test_the_recipe_works_on_lichens_whose_files_differ_in_order(tmp_path):
         site_names="Plot",
         group="ground",
         measured=["Al", "N"],
+        metric="bray-curtis",
         unequal_samples=False,
         take_roots=True,
     )
@@ -55,10 +56,40 @@ def test_the_recipe_checks_a_table_whose_shuffles_have_empty_rows(rng, tmp_path)
         site_names="Plot",
         group="code",
         measured=["pH (water)"],
+        metric="bray-curtis",
         unequal_samples=False,
         take_roots=False,
     )
     assert np.isfinite(found["by_chance"]).sum() == 19
+
+
+@pytest.mark.parametrize("distance", ["jaccard", "gower", "euclidean"])
+def test_the_recipe_needs_only_the_name_of_another_distance(tmp_path, distance):
+    soil, cover = load("lichen_soil"), load("lichen_cover")
+    sites = soil.assign(code=1 + (soil["bare soil"] > 20))
+    z = (soil - soil.mean()) / soil.std(ddof=0)
+    kinds = pd.Series(np.where(soil["pH"] > 3, "mild", "sour"), soil.index, name="kind")
+    scaled = np.c_[soil / np.ptp(soil, axis=0), kinds == "sour"]
+    table, expected = {
+        "jaccard": (cover, pdist(cover > 0, "jaccard")),
+        "gower": (soil.join(kinds), pdist(scaled, "cityblock") / scaled.shape[1]),
+        "euclidean": (soil, pdist(z)),
+    }[distance]
+    found = run_recipe(
+        19,
+        tmp_path,
+        species_file=saved(table.rename_axis("Plot"), tmp_path / "table.csv"),
+        sites_file=saved(sites.rename_axis("Plot"), tmp_path / "sites.csv"),
+        site_names="Plot",
+        group="code",
+        measured=["Al"],
+        metric=distance,
+        unequal_samples=False,
+        take_roots=False,
+    )
+    assert np.allclose(squareform(found["apart"]), expected)
+    assert found["share_on_two_axes"](found["species"]) > max(found["by_chance"])
+    assert found["fitted"]["NMDS1"].isna().tolist() == [False, True]  # codes: no arrow
 
 
 @pytest.mark.parametrize(
@@ -73,7 +104,7 @@ def test_the_recipe_checks_a_table_whose_shuffles_have_empty_rows(rng, tmp_path)
 )
 def test_the_check_against_noise(rng, level, gradient, effort, trials, low, high):
     says(19, "luck would do that only once in 20", "that counts as a pattern too")
-    share, beaten = function_of(19, "share_on_two_axes"), []
+    share, beaten = function_of(19, "share_on_two_axes", "metric"), []
     for _ in range(trials):
         slopes = effort + gradient * rng.normal(size=15)
         means = np.exp(rng.normal(level, 1, 15) + rng.normal(size=(20, 1)) * slopes)
@@ -196,7 +227,7 @@ def test_wards_heights_on_roots_are_sums_of_squares_of_real_points(rng):
 
 def test_rarefied_reads_fool_the_check_against_noise(rng):
     says(19, "passes a third or more of such tables with no pattern")
-    share = function_of(19, "share_on_two_axes")
+    share = function_of(19, "share_on_two_axes", "metric")
 
     def passes():
         amounts = np.exp(rng.normal(0, 1.5, 30) + rng.normal(0, 0.5, (20, 30)))

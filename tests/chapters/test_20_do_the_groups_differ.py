@@ -36,6 +36,7 @@ def test_the_recipe_works_on_mites_with_numbered_groups(tmp_path, held_fixed):
         site_names="core",
         group="cover",
         held_fixed=held_fixed,
+        metric="bray-curtis",
         unequal_samples=False,
         take_roots=True,
         equal_groups=False,
@@ -62,6 +63,7 @@ def run_on_meadows(folder, meadows, equal_groups):
         site_names="site",
         group="management",
         held_fixed=["moisture"],
+        metric="bray-curtis",
         unequal_samples=False,
         take_roots=False,
         equal_groups=equal_groups,
@@ -90,7 +92,7 @@ def test_sums_of_squares_need_no_mean(rng):
 
 
 def test_random_groups_get_their_share(rng):
-    says(20, "random groups of n rows get (k-1)/(n-1) on average")
+    says(20, "dealt at random into k groups, get (k-1)/(n-1) on average")
     apart = squareform(pdist(load("dune_plants"), "braycurtis"))
     inside, labels = function_of(20, "within_groups"), np.repeat(range(3), [3, 5, 12])
     left = np.mean([inside(apart, rng.permutation(labels)) for _ in range(500)])

@@ -92,7 +92,6 @@ def test_the_recipe_works_on_two_coded_schools_and_awkward_names(tmp_path):
         22,
         tmp_path,
         file=saved(pupils, tmp_path / "pupils.xlsx"),
-        model=LinearDiscriminantAnalysis(),
         row_names="pupil",
         group_column=pupils.columns[0],
         columns=list(pupils.columns[1:]),
@@ -112,7 +111,6 @@ def test_the_recipe_takes_three_codes_for_three_groups(tmp_path):
         22,
         tmp_path,
         file=saved(birds, tmp_path / "birds.csv"),
-        model=LinearDiscriminantAnalysis(),
         row_names=None,
         group_column="species",
         columns=["bill length", "bill depth"],
@@ -168,7 +166,6 @@ def test_the_recipe_refuses_percentages_that_add_up(tmp_path, rng):
             22,
             tmp_path,
             file=saved(parts.assign(field=list("abc") * 15), tmp_path / "soil.xlsx"),
-            model=LinearDiscriminantAnalysis(),
             row_names=None,
             group_column="field",
             columns=list(parts),
@@ -213,8 +210,8 @@ def test_genes_chosen_on_all_rows_fool_cross_validation(rng):
 def test_the_cures_for_few_rows_work(rng):
     says(
         22,
-        "which steadies the shared shape",
-        "take the p-value from the shuffling test",
+        "this steadies the shared shape",
+        "replace MANOVA by the shuffling test",
     )
     groups = pd.Series(np.repeat(["a", "b"], 15), name="group")
     tables = rng.normal(size=(6, 30, 22)) + 0.8 * (groups == "a").to_numpy()[:, None]

@@ -69,7 +69,7 @@ def test_the_recipe_finds_two_invented_groups_in_tiny_units(tmp_path, rng):
     )
     assert found["bic"].stack().idxmin() == (2, "tied")
     assert ari(truth, found["result"]["cluster"]) == 1
-    assert found["stability"](found["model"], found["Z"]) == 1
+    assert found["stability"](found["Z"], found["k"], found["shape"]) == 1
     assert gap_test(found["Z"], 3) < 0.05
 
 
@@ -164,7 +164,7 @@ def test_columns_in_tiny_units_are_refused(rng):
 def test_a_cut_through_one_cloud_can_be_stable(rng):
     says(23, "A cut through the middle of one group can come back every time")
     table = standardise(correlated(rng, 500, 2, 0.9))
-    assert function_of(23, "stability")(fit(table, 2, "spherical"), table) > 0.8
+    assert function_of(23, "stability")(table, 2, "spherical") > 0.8
 
 
 def test_a_full_oval_takes_as_many_numbers_as_the_text_says(rng):

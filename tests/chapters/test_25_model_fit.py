@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from helpers import efa
 from tests.chapters.page import run_recipe, saved, says
@@ -102,3 +103,18 @@ def test_the_recipe_reads_a_code_for_gaps_as_blanks(rng, tmp_path):
     yours = {"file": file, "questions": list(table), "gap_codes": [99], "k": 1}
     found = run_recipe(25, tmp_path, **yours)["final"]
     assert found.loadings["F1"].tolist() == pytest.approx([0.7] * 4, abs=0.12)
+
+
+def test_answers_that_pile_up_inflate_chi_square_unless_polychoric(rng):
+    says(25, "in two or more questions, over 40% of people give the top answer")
+    tables = [sample(rng, implied(blocks(1, [0.75] * 6)), 400) for _ in range(25)]
+
+    def ratio(at_top, **options):
+        cuts = norm.isf(at_top)[:, None] - 0.7 * np.arange(4)
+        ratings = [(np.asarray(t)[:, :, None] > cuts).sum(axis=2) for t in tables]
+        return np.mean([efa(t, 1, **options).fit.chi2 for t in ratings]) / 9
+
+    piled = [0.7] * 3 + [0.15] * 3
+    assert ratio([0.2] * 6) < 1.3 and ratio([0.7] + [0.15] * 5) < 1.3
+    assert ratio(piled) > 2
+    assert ratio(piled, correlations="polychoric") < 1.3
