@@ -210,7 +210,7 @@ def test_genes_chosen_on_all_rows_fool_cross_validation(rng):
 def test_the_cures_for_few_rows_work(rng):
     says(
         22,
-        "this steadies the shared shape",
+        "steadies the shared shape",
         "replace MANOVA by the shuffling test",
     )
     groups = pd.Series(np.repeat(["a", "b"], 15), name="group")

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
@@ -173,3 +174,19 @@ def test_a_full_oval_takes_as_many_numbers_as_the_text_says(rng):
     model = fit(table, 1, "full")
     price = model.bic(table) + 200 * model.score(table)
     assert price / np.log(100) == pytest.approx(210 + 20)  # and its 20 means
+
+
+@pytest.mark.parametrize("apart", [0, 5])
+def test_a_cluster_is_separate_from_its_nearest_only_if_it_is_real(rng, apart):
+    says(23, "run the gap test on each cluster and its nearest neighbour")
+    passed = []
+    for _ in range(15):
+        centres = apart * np.eye(3)[rng.integers(3, size=300)]
+        table = correlated(rng, 300, 3, 0 if apart else 0.5) + centres
+        model = fit(table, 3, "spherical")
+        between = squareform(pdist(model.means_)) + np.diag([np.inf] * 3)
+        for pair in enumerate(between.argmin(axis=1)):
+            passed.append(
+                gap_test(table[np.isin(model.predict(table), pair)], 2) < 0.05
+            )
+    assert np.mean(passed) > 0.9 if apart else np.mean(passed) < 0.05

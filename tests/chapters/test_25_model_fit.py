@@ -106,7 +106,7 @@ def test_the_recipe_reads_a_code_for_gaps_as_blanks(rng, tmp_path):
 
 
 def test_answers_that_pile_up_inflate_chi_square_unless_polychoric(rng):
-    says(25, "in two or more questions, over 40% of people give the top answer")
+    says(25, "in two or more questions, a third or more of people give the top answer")
     tables = [sample(rng, implied(blocks(1, [0.75] * 6)), 400) for _ in range(25)]
 
     def ratio(at_top, **options):
