@@ -26,10 +26,26 @@ def test_the_recipe_shows_a_missing_factor_as_a_patch(k, tmp_path):
     table = exactly(r, 400).add_prefix("Q")
     file = saved(table, tmp_path / "answers.xlsx")
     yours = {"file": file, "questions": list(table), "gap_codes": None, "k": k}
-    found = run_recipe(25, tmp_path, **yours)["final"]
+    found = run_recipe(25, tmp_path, correlations="pearson", **yours)["final"]
     patch = found.residuals.to_numpy()[4:, 4:][np.triu_indices(4, 1)]
     assert patch == pytest.approx([0.6**2 if k == 1 else 0] * 6, abs=1e-4)
     assert (found.fit.rmsea > 0.1) == (found.fit.tli < 0.95) == (k == 1)
+
+
+def test_the_recipe_takes_yes_no_answers_with_gaps(rng, tmp_path):
+    table = (sample(rng, implied(blocks(1, [0.7] * 6)), 3000) > 0.5).add_prefix("Q") * 1
+    table.iloc[::2, 0] = 99
+    found = run_recipe(
+        25,
+        tmp_path,
+        file=saved(table, tmp_path / "answers.csv"),
+        questions=list(table),
+        gap_codes=[99],
+        correlations="polychoric",
+        k=1,
+    )
+    assert np.allclose(found["checks"]["share at highest"], norm.sf(0.5), atol=0.04)
+    assert np.allclose(found["final"].loadings, 0.7, atol=0.08)
 
 
 def test_a_true_model_can_miss_a_mark_by_chance(rng):
@@ -101,7 +117,7 @@ def test_the_recipe_reads_a_code_for_gaps_as_blanks(rng, tmp_path):
     table = table.mask(rng.random(table.shape) < 0.05)
     file = saved(table.fillna(99), tmp_path / "answers.csv")
     yours = {"file": file, "questions": list(table), "gap_codes": [99], "k": 1}
-    found = run_recipe(25, tmp_path, **yours)["final"]
+    found = run_recipe(25, tmp_path, correlations="pearson", **yours)["final"]
     assert found.loadings["F1"].tolist() == pytest.approx([0.7] * 4, abs=0.12)
 
 
