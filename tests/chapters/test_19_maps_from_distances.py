@@ -63,6 +63,26 @@ def test_the_recipe_checks_a_table_whose_shuffles_have_empty_rows(rng, tmp_path)
     assert np.isfinite(found["by_chance"]).sum() == 19
 
 
+@pytest.mark.parametrize("kind", ["counts", "rarefied", "percentages"])
+def test_the_recipe_gives_no_verdict_if_the_totals_are_fixed(kind, tmp_path, capsys):
+    table = load("mite_counts").head(25)
+    if kind == "percentages":
+        table = (100 * table.div(table.sum(axis=1), axis=0)).round(1)
+    run_recipe(
+        19,
+        tmp_path,
+        species_file=saved(table, tmp_path / "mites.csv"),
+        sites_file=saved(load("mite_sites").head(25), tmp_path / "cores.csv"),
+        site_names="core",
+        group="ground",
+        measured=["water"],
+        metric="bray-curtis",
+        unequal_samples=kind == "rarefied",
+        take_roots=True,
+    )
+    assert ("best noise" in capsys.readouterr().out) == (kind == "counts")
+
+
 @pytest.mark.parametrize("distance", ["jaccard", "gower", "euclidean"])
 def test_the_recipe_needs_only_the_name_of_another_distance(tmp_path, distance):
     soil, cover = load("lichen_soil"), load("lichen_cover")

@@ -190,3 +190,10 @@ def test_a_cluster_is_separate_from_its_nearest_only_if_it_is_real(rng, apart):
                 gap_test(table[np.isin(model.predict(table), pair)], 2) < 0.05
             )
     assert np.mean(passed) > 0.9 if apart else np.mean(passed) < 0.05
+
+
+def test_the_rule_for_logs_catches_a_mild_tail_and_spares_a_bell(rng):
+    says(23, "If a column's skew is above 0.5")
+    normal = pd.DataFrame(rng.normal(0, 0.3, (200, 300)))
+    assert (np.exp(normal).skew() > 0.5).mean() > 0.9
+    assert (normal.skew() > 0.5).mean() < 0.02
