@@ -39,9 +39,6 @@ def table_of(name: str) -> Table | None:
     if right.ndim > 1 or right.size > MOST_FIELDS:
         return None
     if right.dtype.kind in "fi":
-        # Several numbers are looked up one by one, which a joint flip would defeat.
-        if right.size > 1 and _forms(key) != [1]:
-            return None
         table = _numbers(key, reply)
     else:
         table = {"names": _names(key, reply), "unreadable": reply(NONSENSE)}
@@ -89,15 +86,22 @@ def _numbers(key: Key, reply: Callable[[object], int]) -> Table:
 
 
 def _tests_passed(key: Key, i: int, text: str) -> frozenset[int]:
-    """A list passes each of the marking's tests only if all of its numbers do."""
+    """A list passes each of the marking's tests only if all of its numbers do.
 
-    def within(target: Any) -> list[Any]:
-        return [text if j == i else value for j, value in enumerate(np.ravel(target))]
+    Its numbers must also agree in form, so each test is made in every form.
+    """
 
-    tests = [marking.matches(within(t), t, key) for t in _targets(key)]
-    tests += [marking.is_exactly(within(t), t) for t in _targets(key)]
-    tests += marking.rounding_slips(within(key.right), key)
-    tests.append(not marking.is_impossible(within(key.right), key))
+    def within(target: Any, by: int, sign: str) -> list[Any]:
+        others = [f"{by * v}{sign}" if sign else by * v for v in np.ravel(target)]
+        return [text if j == i else value for j, value in enumerate(others)]
+
+    forms = [(by, "") for by in _forms(key)]
+    tests: list[bool] = []
+    for form in forms + [(100, "%")] * ((100, "") in forms):
+        tests += [marking.matches(within(t, *form), t, key) for t in _targets(key)]
+        tests += [marking.is_exactly(within(t, *form), t) for t in _targets(key)]
+        tests += marking.rounding_slips(within(key.right, *form), key)
+        tests.append(not marking.is_impossible(within(key.right, *form), key))
     return frozenset(np.flatnonzero(tests))
 
 

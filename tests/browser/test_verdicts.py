@@ -9,14 +9,7 @@ from helpers import check
 from helpers.exercises.catalogue import answer_keys, key_to
 from tests.harness.pages import ROOT
 
-# The last two are pairs of shares, which count only if both or neither are percentages.
-TOO_LONG = [
-    "one-lloyd-round",
-    "cluster-penguins",
-    "scores-by-hand",
-    "one-centre",
-    "kinds-of-eruption",
-]
+TOO_LONG = ["one-lloyd-round", "cluster-penguins", "scores-by-hand"]
 NONSENSE = [
     *("banana", " ", "...", "-", "%", "%5", "1 2", "1.2.3", "1,2,3", "1/4", "0x10"),
     *("nan", "-Inf", "1e999", "1,045", "-2,500%", "1,234.5", "constructor", "$&"),
@@ -58,6 +51,9 @@ def typed_numbers(key, targets):
         for i in range(size if size > 1 else 0):
             for text in ways[i] + NONSENSE:
                 others = [f"{value:.{rng.integers(1, 7)}g}" for value in exact]
+                answers.append([*others[:i], text, *others[i + 1 :]])
+                sign = rng.choice(["", "%"])
+                others = [f"{100 * float(other):.7g}{sign}" for other in others]
                 answers.append([*others[:i], text, *others[i + 1 :]])
     return answers
 
