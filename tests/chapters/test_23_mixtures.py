@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
@@ -118,7 +117,7 @@ def test_skew_fools_bic_but_not_the_gap_test_and_logs_cure_it(rng):
 @pytest.mark.parametrize(("apart", "right"), [(2.56, 0.9), (2, 0.84)])
 def test_certainty_is_the_share_that_is_rightly_placed(rng, apart, right):
     says(23, "one in ten of the cluster's rows belongs elsewhere")
-    says(23, "2 standard deviations apart reach only about 0.84")
+    says(23, "real groups that overlap a lot fail it too")
     truth = np.repeat([0, 1], 2000)
     table = standardise(rng.normal(size=(4000, 1)) + apart * truth[:, None])
     model = fit(table, 2, "tied")
@@ -177,18 +176,16 @@ def test_a_full_oval_takes_as_many_numbers_as_the_text_says(rng):
 
 
 @pytest.mark.parametrize("apart", [0, 5])
-def test_a_cluster_is_separate_from_its_nearest_only_if_it_is_real(rng, apart):
-    says(23, "run the gap test on each cluster and its nearest neighbour")
+def test_a_cluster_is_separate_from_all_others_only_if_it_is_real(rng, apart):
+    says(23, "is a separate group if all of its p-values are below 0.05")
     passed = []
     for _ in range(15):
         centres = apart * np.eye(3)[rng.integers(3, size=300)]
         table = correlated(rng, 300, 3, 0 if apart else 0.5) + centres
         model = fit(table, 3, "spherical")
-        between = squareform(pdist(model.means_)) + np.diag([np.inf] * 3)
-        for pair in enumerate(between.argmin(axis=1)):
-            passed.append(
-                gap_test(table[np.isin(model.predict(table), pair)], 2) < 0.05
-            )
+        # Each test leaves out one cluster, and so is of the other two.
+        gaps = [gap_test(table[model.predict(table) != c], 2) < 0.05 for c in range(3)]
+        passed += [np.delete(gaps, c).all() for c in range(3)]
     assert np.mean(passed) > 0.9 if apart else np.mean(passed) < 0.05
 
 
@@ -197,3 +194,17 @@ def test_the_rule_for_logs_catches_a_mild_tail_and_spares_a_bell(rng):
     normal = pd.DataFrame(rng.normal(0, 0.3, (200, 300)))
     assert (np.exp(normal).skew() > 0.5).mean() > 0.9
     assert (normal.skew() > 0.5).mean() < 0.02
+
+
+def test_a_tail_of_low_values_is_sliced_too_and_logs_make_it_worse(rng):
+    says(
+        23,
+        "logs make it worse",
+        "so trust only clusters with a gap",
+    )
+    for _ in range(5):
+        marks = pd.DataFrame(100 - 10 * np.exp(0.5 * correlated(rng, 300, 2, 0.5)))
+        assert (np.log(marks).skew() < marks.skew()).all()
+        table = standardise(marks)
+        assert fit(table, 2, "full").bic(table) < fit(table, 1, "full").bic(table) - 10
+        assert gap_test(table, 3) > 0.05
