@@ -52,7 +52,7 @@ def test_the_chance_limit_holds_unless_rows_repeat(rng):
 
 
 def test_trends_beat_the_limit_and_their_changes_do_not(rng):
-    says(1, "Unrelated trends beat the chance limit. Analyse the changes")
+    says(1, "Any two things that grow with time will correlate")
     walks = rng.normal(size=(30, 30, 5)).cumsum(axis=1)
     assert sum(largest(t) > chance_limit(rng, t) for t in walks) >= 28
     assert sum(largest(t) > chance_limit(rng, t) for t in np.diff(walks, axis=1)) <= 5
@@ -81,7 +81,7 @@ def test_few_rows_and_many_pairs_make_dark_cells(rng):
 
 
 def test_what_ranks_cure(rng):
-    says(1, "a curve that only rises or only falls", "far out on both tests")
+    says(1, "is curved but only rises or only falls", "far out on both tests")
     x = rng.normal(size=300)
     assert stats.spearmanr(x, np.exp(3 * x)).statistic == pytest.approx(1)
     both = np.r_[rng.normal(size=(300, 2)), [[575, 575]]].T

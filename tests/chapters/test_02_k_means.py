@@ -95,13 +95,13 @@ def test_only_the_plot_shows_a_gap_in_one_of_many_columns(rng):
 
 
 def test_the_gap_test_is_not_fooled_by_a_lopsided_cloud(rng):
-    says(2, "There are separate groups if p is below 0.05")
+    says(2, "A small p says that the table has a gap somewhere")
     lopsided = np.c_[rng.exponential(3, 300), rng.normal(size=300)]
     assert helpers.gap_test(lopsided, 3) > 0.05
 
 
 def test_ratings_fool_check_1_and_are_refused(rng):
-    says(2, "They can fool check 1 and your eye, and the gap test refuses such columns")
+    says(2, "can fool check 1 and your eye. They are not gaps, so the test stops")
     answers = rng.integers(1, 4, (300, 2))
     assert beats_single_clouds(rng, answers)
     with pytest.raises(ValueError, match="few values"):

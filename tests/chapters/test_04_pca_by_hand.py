@@ -65,8 +65,8 @@ def test_the_recipe_names_a_column_of_text(tmp_path):
 
 
 def test_the_parts_of_sv_are_the_variance_and_the_tilt(rng):
-    says(4, "along the line is the variance, and the sideways part is the tilt")
-    says(4, "As long as there is a tilt, you can do better")
+    says(4, "The same holds for any line")
+    says(4, "As long as there is a tilt, turning towards it spreads the shadows more")
     for points in rng.exponential(size=(30, 20, 2)) @ rng.normal(size=(30, 2, 2)):
         angle = rng.uniform(0, 2 * np.pi)
         v, side = [np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]
@@ -88,7 +88,7 @@ def beats_shuffles(rng, table):
 
 
 def test_unequal_variances_make_a_contrast_that_does_not_pass(rng):
-    says(4, "It may arise just because mechanics and statistics vary most")
+    says(4, "Even unrelated exams give a PC2")
     ability = 10 * rng.normal(size=(60, 88, 1))
     tables = ability + rng.normal(size=(60, 88, 5)) * [14, 10, 4, 9, 12]
     second = np.array([np.linalg.eigh(np.cov(t.T))[1][:, -2] for t in tables])
@@ -98,7 +98,7 @@ def test_unequal_variances_make_a_contrast_that_does_not_pass(rng):
 
 def test_stopping_at_the_first_failure(rng):
     says(4, "If you try every axis, one may well pass by luck")
-    says(4, "a real PC2 can fail")
+    says(4, "this check is hard on PC2 when PC1 is strong")
     passed = np.array([beats_shuffles(rng, t) for t in rng.normal(size=(150, 50, 10))])
     assert passed[:, 0].mean() < 0.1 < 0.25 < passed.any(axis=1).mean()
     two_blocks = blocks_of_columns(rng, 500, 6, 2, 0.8, 0.65)
@@ -106,7 +106,7 @@ def test_stopping_at_the_first_failure(rng):
 
 
 def test_trends_beat_the_shuffles_and_their_changes_do_not(rng):
-    says(4, "Unrelated trends beat the shuffles. Analyse the changes")
+    says(4, "will correlate, and beat the shuffles. Analyse the changes")
     says(5, "will correlate, and beat the shuffles. Analyse the changes")
 
     def passes(tables):

@@ -121,7 +121,7 @@ def test_the_correlation_circle(rng):
     says(
         5,
         "No arrow can leave a circle of radius 1",
-        "an arrow's squared length is its cos² on the map",
+        "The two together are the squared length of its arrow",
         "the angle between them is a rough guide to the correlation",
     )
     errors = []

@@ -83,7 +83,7 @@ def test_scikit_learn_gives_loadings_in_the_units_of_the_columns(rng):
 
 
 def test_eigenvalues_run_low_and_dip_below_zero():
-    says(6, "estimated on the low side, so they dip below 0")
+    says(6, "Read a size just below 0 as 0")
     sizes = helpers.fit_by_factors(exactly(implied(blocks(1, [0.6] * 5))), 2)
     assert 1 < sizes.loc[1, "eigenvalue"] < 5 * 0.6**2
     assert sizes.loc[2, "eigenvalue"] < 0
@@ -152,7 +152,7 @@ def test_minres_and_ml_agree_on_a_good_model(rng):
 
 
 def test_the_cosine_between_oblique_axes_is_their_correlation():
-    says(6, "The closer they come, the more the factors correlate")
+    says(6, "Leaning axes stand for factors that correlate")
     table = exactly(TWO)
     turned, points = efa(table, 2).loadings, efa(table, 2, rotation=None).loadings
     one, other = np.linalg.lstsq(turned, points)[0]
@@ -161,7 +161,11 @@ def test_the_cosine_between_oblique_axes_is_their_correlation():
 
 
 def test_oblimin_turns_cross_loadings_into_a_correlation():
-    says(6, "does not force the factors to correlate", "shares it out differently")
+    says(
+        6,
+        "does not force the factors to correlate",
+        "each rotation leans the axes a little differently",
+    )
     clean = blocks(2, [0.7] * 3)
     apart, crossed = (
         efa(exactly(implied(loadings)), 2).factor_correlations.iloc[0, 1]
@@ -181,7 +185,7 @@ def test_squared_loadings_fail_only_across_correlated_factors():
 
 
 def test_without_cross_loadings_the_abilities_correlate_more():
-    says(6, "Small cross-loadings carry part of the link between abilities")
+    says(6, "Take those as rough")
     tests = nine_tests()
     kinds = [tests.columns[start : start + 3] for start in (0, 3, 6)]
     sums = [efa(tests[kind], 1).loadings["F1"].sum() for kind in kinds]
@@ -215,7 +219,7 @@ def test_two_measures_do_not_settle_their_loadings(between):
 
 
 def test_with_endless_people_the_arc_is_right_and_the_totals_are_not():
-    says(6, "the fitted arc comes closer to the truth as the sample grows")
+    says(6, "More people would not cure that. The arcs allow for the error")
     table = exactly(implied(blocks(2, [0.7] * 3), 0.6))
     arc = helpers.efa(table, 2).factor_correlations.iloc[0, 1]
     totals = table.iloc[:, :3].sum(axis=1).corr(table.iloc[:, 3:].sum(axis=1))

@@ -104,7 +104,7 @@ def test_no_other_pins_spread_the_rows_further(rng):
 
 
 def test_the_line_is_strict_for_a_second_axis(rng):
-    says(8, "The line is strict for a second axis")
+    says(8, "it is a hard test for a second axis")
     chances = 1 + 0.3 * np.outer(*[np.linspace(-1.5, 1.5, 4)] * 2)
     tables = rng.poisson(40 * chances, (200, 4, 4))
     line = np.quantile(

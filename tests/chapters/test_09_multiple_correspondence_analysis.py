@@ -20,7 +20,7 @@ def habits():
 def test_the_dimensions_of_a_question(rng):
     says(
         9,
-        "the total is large, whatever anyone answered",
+        "and not on what anyone chose",
         "its number of categories less one, divided by Q",
         "the more categories, the lower the shares",
     )
@@ -64,7 +64,7 @@ def test_shuffled_answers(rng):
 
 
 def test_no_score_is_more_closely_tied_than_the_first_axis(rng):
-    says(9, "the numerical score that is most closely tied to all the questions")
+    says(9, "No other score is more closely tied to all the questions")
     answers = habits().iloc[:, -5:]
     first = mca(answers).rows.coordinates["MCA1"]
 

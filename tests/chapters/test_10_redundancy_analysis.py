@@ -35,7 +35,9 @@ def test_the_recipe_works_on_lichens_whose_files_differ_in_order(tmp_path):
 
 def test_hellinger_distances_stop_at_root_two(rng):
     says(
-        10, "with no species in common are the same distance apart", "none are further"
+        10,
+        "like any two sites with no species in common",
+        "no pair can be further apart",
     )
     table = rng.poisson(3, (60, 6)) * (rng.random((60, 6)) < 0.4)
     table = table[table.any(axis=1)]
@@ -79,8 +81,8 @@ def test_sites_along_a_river_fool_the_test(rng):
 
 
 def test_the_dots_and_arrows_are_made_as_the_text_says():
-    says(10, "A plant's arrow shows its weights", "each meadow by its real plants")
-    says(10, "a predictor's arrow its correlations with them")
+    says(10, "made from its weights on the two axes", "We use the observed plants")
+    says(10, "made from its correlations with the two axes")
     rooted, meadows = hellinger(load("dune_plants")), load("dune_meadows")
     scores = rda(rooted, meadows[["management", "topsoil"]]).scores()
     sums = (rooted - rooted.mean()) @ scores.species
@@ -90,8 +92,8 @@ def test_the_dots_and_arrows_are_made_as_the_text_says():
 
 
 def test_each_scaling_gets_one_thing_right(rng):
-    says(10, "drawn to get the angles right", "angles between arrows no longer do")
-    says(10, "It gives each axis its true spread", "spreads the meadows equally")
+    says(10, "The arrows | Angles between arrows, as correlations")
+    says(10, "The dots | Distances between sites")
     x = rng.normal(size=(30, 2))
     y = x * [3, 1] @ rng.normal(size=(2, 5)) + rng.normal(size=(30, 5))
     fit, fitted = rda(y, x), LinearRegression().fit(x, y).predict(x)
@@ -132,7 +134,7 @@ def test_many_predictors_turn_rda_into_pca(rng):
 
 def test_one_categorical_predictor_has_several_axes():
     says(10, "With a single numeric predictor, the first axis would always")
-    says(10, "There cannot be more of them than columns")
+    says(10, "There cannot be more axes than columns")
     rooted, meadows = hellinger(load("dune_plants")), load("dune_meadows")
     assert len(rda(rooted, meadows[["topsoil"]]).eigenvalues) == 1
     assert len(rda(rooted, meadows[["management"]]).eigenvalues) == 3
@@ -147,7 +149,7 @@ def test_a_useless_predictor_can_have_a_long_arrow(rng):
 
 
 def test_a_plot_as_covariate_finds_what_differs_within_it(rng):
-    says(10, "instead, and make the plot's name a covariate")
+    says(10, "If your predictor differs within a plot")
     x = pd.DataFrame({"plot": np.repeat(list("abcdefghij"), 2), "fed": [0, 1] * 10})
 
     def rate(effect):

@@ -74,7 +74,7 @@ def test_copied_plots_fool_the_test(rng):
 
 
 def test_a_small_varied_group_fools_the_test(rng):
-    says(11, "A test can pass with no shift in the average")
+    says(11, "scatter alone can make the test pass")
     groups = pd.DataFrame({"group": ["small"] * 5 + ["large"] * 25})
     spreads = np.repeat([6, 2], [5, 25])[:, None]
     tables = 40 + spreads * rng.normal(size=(20, 30, 10))
@@ -110,7 +110,10 @@ def test_no_predictors_beat_ca_and_its_own_axis_matches_it(rng):
 
 
 def test_a_species_lies_at_the_average_of_its_fitted_sites():
-    says(11, "Each species lies at its optimum: the weighted average of those scores")
+    says(
+        11,
+        "Each species then lies at its optimum: the weighted average of those scores",
+    )
     cover = load("lichen_cover")
     scores = cca(cover, load("lichen_soil")[["Al", "P", "K"]]).scores(2)
     assert np.allclose((cover / cover.sum()).T @ scores.fitted_sites, scores.species)

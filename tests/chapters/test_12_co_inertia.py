@@ -72,7 +72,7 @@ def test_an_arrow_is_a_loading_times_a_singular_value():
 
 
 def test_a_perfect_match_is_forced_when_columns_equal_rows(rng):
-    says(12, "as soon as the two tables together have as many columns as there are")
+    says(12, "With 30 columns in all, one axis is bound to be perfect")
     for q in (7, 8):
         x, y = (whitened(rng.normal(size=(12, p))) for p in (4, q))
         assert np.isclose(np.linalg.norm(x.T @ y / 12, 2), 1, atol=1e-9, rtol=0) == (
@@ -93,7 +93,7 @@ def test_chance_rv_grows_with_new_columns_and_not_with_copies(rng):
 
 
 def test_repeated_columns_leave_less_room_for_luck(rng):
-    says(12, "leave less room for luck, because their columns repeat each other")
+    says(12, "they give luck far fewer tries")
 
     def luck(r):
         pairs = [[correlated(rng, 30, p, r) for p in (11, 27)] for _ in range(20)]
@@ -172,11 +172,11 @@ def test_the_recipe_names_a_mistyped_column(tmp_path, rng):
 def test_the_recipe_takes_words(tmp_path):
     plants, meadows = helpers.load("dune_plants"), helpers.load("dune_meadows")
     found = recipe_on_one_file(meadows.join(plants), tmp_path, list(meadows), [])
-    assert np.median(found["found"], axis=0)[0] > 0.6
+    assert found["report"]["new rows"].iloc[0] > 0.6
 
 
 def test_the_check_in_new_rows_is_of_the_model_that_was_fitted():
-    says(12, "on the tables as your model prepared them")
+    says(12, "it takes the tables from your model")
     soil, cover = helpers.load("lichen_soil"), helpers.load("lichen_cover")
     for scale in [(True, True), (True, False)]:
         model = helpers.coinertia(soil, helpers.hellinger(cover)[::-1], scale=scale)
@@ -187,12 +187,21 @@ def test_the_check_in_new_rows_is_of_the_model_that_was_fitted():
 
 
 def test_neighbours_and_few_rows_flatter_the_check_in_new_rows(rng):
-    says(12, "Neighbours flatter this check too", "luck alone can give 0.4 or 0.5")
+    says(12, "Neighbours flatter this check too")
     in_new_rows = function_of(12, "in_new_rows")
     walks = rng.normal(size=(3, 2, 30, 11)).cumsum(axis=2)
     assert np.median([in_new_rows(PLSSVD(1), *pair) for pair in walks]) > 0.7
     noise = rng.normal(size=(20, 2, 15, 4))
     assert any(in_new_rows(PLSSVD(1), *pair)[0] > 0.35 for pair in noise)
+
+
+@pytest.mark.parametrize(("n", "columns"), [(15, 3), (100, 12)])
+def test_luck_seldom_passes_the_mark_for_new_rows(rng, n, columns):
+    says(12, "luck passed that mark less than one time in 20")
+    check_axes = function_of(12, "check_axes")
+    noise = rng.normal(size=(60, 2, n, columns)) + rng.normal(size=(60, 2, n, 1))
+    found = np.array([check_axes(helpers.coinertia(*pair), 1)[0] for pair in noise])
+    assert (found > 2.5 / n**0.5).sum() <= 6
 
 
 def test_each_further_column_forces_one_more_perfect_match(rng):
