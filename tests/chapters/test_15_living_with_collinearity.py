@@ -76,7 +76,7 @@ def test_the_recipe_keeps_a_weak_but_real_effect(tmp_path, rng):
 
 
 def test_the_penalty_is_an_imaginary_extra_row(rng):
-    says(15, "the squared residual of an imaginary extra woman")
+    says(15, "So ridge is least squares with her included")
     x, y = helpers.standardise(rng.normal(size=(20, 2))).to_numpy().T
     slope = np.linalg.lstsq(np.append(x, 7**0.5)[:, None], np.append(y, 0))[0]
     assert slope == pytest.approx(Ridge(7).fit(x[:, None], y).coef_)

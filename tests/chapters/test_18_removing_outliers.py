@@ -38,7 +38,7 @@ def test_the_recipe_predicts_the_sex_of_penguins_with_gaps(tmp_path):
         take_logs=[],
         threshold=3,
     )
-    train, test = (birds.loc[found[part]] for part in ("learn", "judge"))
+    train, test = (birds.loc[found[part]] for part in ("train_rows", "screened"))
     assert set(train.index).isdisjoint(test.index)
     assert set(test.index) == set(found["passed"].index) - set(train.index)
     fit = ols(train["sex"], train.iloc[:, 3:])
@@ -67,7 +67,7 @@ def test_gross_faults_in_a_short_table_do_not_slip_through_the_screen(tmp_path, 
 
 
 def test_shuffling_test_outcomes_reveals_predictors_picked_before_the_split(rng):
-    says(18, "If the slopes change, you have a leak like number 3")
+    says(18, "If the slopes change, you have a leak")
     x, y = rng.normal(size=(90, 1000)), rng.normal(size=90)
     shuffled = np.append(y[:60], rng.permutation(y[60:]))
 
