@@ -66,7 +66,7 @@ def repeats(table):
 def test_what_the_checks_for_noise_can_tell(rng):
     says(
         2,
-        "it would come first only one time in 20",
+        "luck has only one chance in 20 of putting our own table first",
         "The slices of one long cloud also repeat",
         "passes both, and it has no groups",
     )

@@ -92,8 +92,8 @@ def test_the_dots_and_arrows_are_made_as_the_text_says():
 
 
 def test_each_scaling_gets_one_thing_right(rng):
-    says(10, "The arrows | Angles between arrows, as correlations")
-    says(10, "The dots | Distances between sites")
+    says(10, "Use it to read angles as correlations")
+    says(10, "Scaling 1 draws the dots with that true spread")
     x = rng.normal(size=(30, 2))
     y = x * [3, 1] @ rng.normal(size=(2, 5)) + rng.normal(size=(30, 5))
     fit, fitted = rda(y, x), LinearRegression().fit(x, y).predict(x)
@@ -149,7 +149,7 @@ def test_a_useless_predictor_can_have_a_long_arrow(rng):
 
 
 def test_a_plot_as_covariate_finds_what_differs_within_it(rng):
-    says(10, "If your predictor differs within a plot")
+    says(10, "Your predictor differs within each field")
     x = pd.DataFrame({"plot": np.repeat(list("abcdefghij"), 2), "fed": [0, 1] * 10})
 
     def rate(effect):

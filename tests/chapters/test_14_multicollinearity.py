@@ -50,7 +50,7 @@ def test_the_recipe_refuses_numbers_that_were_typed_with_units(tmp_path):
 
 def test_chance_raises_vifs_only_when_rows_are_few(rng):
     says(14, "Chance matters when there are nearly as many predictors as rows")
-    says(14, "more rows would bring it down")
+    says(14, "it would fall if you had more rows")
     few, many = (vif(rng.normal(size=(n, 17))) for n in (20, 200))
     assert few.max() > 5 and many.max() < 1.3
 

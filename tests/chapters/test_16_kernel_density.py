@@ -231,7 +231,7 @@ def test_a_fault_in_one_column_drowns_among_many(rng):
 
 
 def test_logs_clear_a_tail_and_keep_an_error(rng):
-    says(16, "A tail's flags then mostly go. A gross error's stays")
+    says(16, "Sound rows in the tail then mostly pass, while a wild error does not")
     shortfalls, cloud = function_of(16, "shortfalls"), [[0.5, 0.4], [0.4, 0.5]]
 
     def logs():

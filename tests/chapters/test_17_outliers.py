@@ -107,7 +107,7 @@ def test_skewed_columns_send_sound_rows_past_the_fence(rng):
 
 
 def test_each_row_of_a_wide_table_has_a_direction_of_its_own(rng):
-    says(17, "in which it sticks out and all the others are level")
+    says(17, "it has a direction of its own")
     table = rng.normal(size=(20, 50))
     table -= table.mean(axis=0)
     places = table @ np.linalg.pinv(table)[:, 0]
