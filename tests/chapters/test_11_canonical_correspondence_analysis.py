@@ -65,7 +65,7 @@ def test_many_predictors_turn_cca_into_ca(rng):
 
 
 def test_copied_plots_fool_the_test(rng):
-    says(11, "to forward_selection, or the p-values will be too small")
+    says(11, "Shuffle whole fields, or the p-values will be too small")
     cover = np.repeat(load("lichen_cover").to_numpy(), 4, axis=0)
     junk = np.repeat(rng.normal(size=(10, 24)), 4, axis=1)
     assert sum(passes(cca(cover, x)) for x in junk) >= 5
