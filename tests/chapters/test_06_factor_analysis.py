@@ -219,7 +219,7 @@ def test_two_measures_do_not_settle_their_loadings(between):
 
 
 def test_with_endless_people_the_arc_is_right_and_the_totals_are_not():
-    says(6, "More people would not cure that. The arcs allow for the error")
+    says(6, "The arcs allow for the error", "each measure depends on one factor only")
     table = exactly(implied(blocks(2, [0.7] * 3), 0.6))
     arc = helpers.efa(table, 2).factor_correlations.iloc[0, 1]
     totals = table.iloc[:, :3].sum(axis=1).corr(table.iloc[:, 3:].sum(axis=1))

@@ -124,7 +124,7 @@ def test_what_centring_cures(rng):
 
 
 def test_centring_keeps_the_model_only_with_the_lower_terms():
-    says(14, "beside their square or product, centring changes their meaning")
+    says(14, "beside their square or product, centring changes what their slopes mean")
     trees = helpers.load("cherry_trees")
     raw = trees[["girth", "height"]]
     both = [t.assign(product=t.prod(axis=1)) for t in (raw, raw - raw.mean())]

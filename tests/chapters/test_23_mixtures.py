@@ -200,7 +200,7 @@ def test_a_tail_of_low_values_is_sliced_too_and_logs_make_it_worse(rng):
     says(
         23,
         "logs make it worse",
-        "so trust only clusters with a gap",
+        "It can be sliced too",
     )
     for _ in range(5):
         marks = pd.DataFrame(100 - 10 * np.exp(0.5 * correlated(rng, 300, 2, 0.5)))
