@@ -74,7 +74,7 @@ def test_an_arrow_is_a_loading_times_a_singular_value():
 def test_a_perfect_match_is_forced_when_columns_equal_rows(rng):
     says(
         12,
-        "With as many columns in all as there are sites, one axis is bound to be perfect",
+        "as many columns in all as there are sites, one axis is bound to be perfect",
     )
     for q in (7, 8):
         x, y = (whitened(rng.normal(size=(12, p))) for p in (4, q))
