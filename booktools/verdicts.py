@@ -60,9 +60,10 @@ def _numbers(key: Key, reply: Callable[[object], int]) -> Table:
     def answer(texts: Iterable[str]) -> object:
         return list(texts) if size > 1 else next(iter(texts))
 
+    forms = _written_forms(key)
     fields, kinds = [], []
     for i in range(size):
-        judge = reply if size == 1 else partial(_tests_passed, key, i)
+        judge = reply if size == 1 else partial(_tests_passed, key, forms, i)
         field, examples = _field(judge, set(_landmarks(key, i)))
         fields.append(field)
         kinds.append(examples.items())
@@ -85,7 +86,9 @@ def _numbers(key: Key, reply: Callable[[object], int]) -> Table:
     }
 
 
-def _tests_passed(key: Key, i: int, text: str) -> frozenset[int]:
+def _tests_passed(
+    key: Key, forms: list[tuple[int, str]], i: int, text: str
+) -> frozenset[int]:
     """A list passes each of the marking's tests only if all of its numbers do.
 
     Its numbers must also agree in form, so each test is made in every form.
@@ -95,11 +98,11 @@ def _tests_passed(key: Key, i: int, text: str) -> frozenset[int]:
         others = [f"{by * v}{sign}" if sign else by * v for v in np.ravel(target)]
         return [text if j == i else value for j, value in enumerate(others)]
 
-    forms = [(by, "") for by in _forms(key)]
+    targets = _targets(key)
     tests: list[bool] = []
-    for form in forms + [(100, "%")] * ((100, "") in forms):
-        tests += [marking.matches(within(t, *form), t, key) for t in _targets(key)]
-        tests += [marking.is_exactly(within(t, *form), t) for t in _targets(key)]
+    for form in forms:
+        tests += [marking.matches(within(t, *form), t, key) for t in targets]
+        tests += [marking.is_exactly(within(t, *form), t) for t in targets]
         tests += marking.rounding_slips(within(key.right, *form), key)
         tests.append(not marking.is_impossible(within(key.right, *form), key))
     return frozenset(np.flatnonzero(tests))
@@ -177,6 +180,14 @@ def _forms(key: Key) -> list[int]:
     """May the answer be flipped, or be a percentage without its sign?"""
     right = np.asarray(key.right)
     return [by for by in (1, -1, 100) if key.same(right * by, key.right)]
+
+
+def _written_forms(key: Key) -> list[tuple[int, str]]:
+    """Each form as a multiplier and a sign. A percentage may be typed with its sign."""
+    forms = [(by, "") for by in _forms(key)]
+    if (100, "") in forms:
+        forms.append((100, "%"))
+    return forms
 
 
 def _short(number: float) -> float:

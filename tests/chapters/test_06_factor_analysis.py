@@ -161,11 +161,7 @@ def test_the_cosine_between_oblique_axes_is_their_correlation():
 
 
 def test_oblimin_turns_cross_loadings_into_a_correlation():
-    says(
-        6,
-        "does not force the factors to correlate",
-        "each rotation leans the axes a little differently",
-    )
+    says(6, "does not force the factors to correlate", "shares it out differently")
     clean = blocks(2, [0.7] * 3)
     apart, crossed = (
         efa(exactly(implied(loadings)), 2).factor_correlations.iloc[0, 1]
@@ -185,7 +181,7 @@ def test_squared_loadings_fail_only_across_correlated_factors():
 
 
 def test_without_cross_loadings_the_abilities_correlate_more():
-    says(6, "Take those as rough")
+    says(6, "Small cross-loadings carry part of the link between abilities")
     tests = nine_tests()
     kinds = [tests.columns[start : start + 3] for start in (0, 3, 6)]
     sums = [efa(tests[kind], 1).loadings["F1"].sum() for kind in kinds]

@@ -197,11 +197,7 @@ def test_the_rule_for_logs_catches_a_mild_tail_and_spares_a_bell(rng):
 
 
 def test_a_tail_of_low_values_is_sliced_too_and_logs_make_it_worse(rng):
-    says(
-        23,
-        "logs make it worse",
-        "It can be sliced too",
-    )
+    says(23, "logs make it worse", "It can be sliced too")
     for _ in range(5):
         marks = pd.DataFrame(100 - 10 * np.exp(0.5 * correlated(rng, 300, 2, 0.5)))
         assert (np.log(marks).skew() < marks.skew()).all()
