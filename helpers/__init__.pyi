@@ -1,4 +1,6 @@
 from . import plots
+from .chance_correlations import correlation_limit
+from .cluster_choice import how_many_clusters
 from .clustering import Partition, Tree, hierarchical, kmeans
 from .collinearity import condition_indices, vif
 from .datasets import data_file, load
@@ -58,6 +60,8 @@ from .ordination.spreads import Dispersion, dispersion
 from .ordination.svd import Decomposition, weighted_svd
 from .outliers.bandwidths import bandwidth_matrix
 from .outliers.density import log_density
+from .outliers.distances import outlier_distances
+from .outliers.removal import Removal, try_removal
 from .outliers.scores import outlier_scores
 from .outliers.simulation import Simulated, add_faults, simulate_parcels
 from .outliers.study.results import Study
@@ -102,6 +106,7 @@ __all__ = [
     "RankMap",
     "Redundancy",
     "Reliability",
+    "Removal",
     "Scores",
     "Simulated",
     "Solution",
@@ -117,6 +122,7 @@ __all__ = [
     "check",
     "coinertia",
     "condition_indices",
+    "correlation_limit",
     "data_file",
     "dbrda",
     "describe_groups",
@@ -133,12 +139,14 @@ __all__ = [
     "gap_test",
     "hellinger",
     "hierarchical",
+    "how_many_clusters",
     "how_many_factors",
     "kmeans",
     "load",
     "log_density",
     "mca",
     "nmds",
+    "outlier_distances",
     "outlier_scores",
     "outlier_study",
     "partition_variation",
@@ -158,6 +166,7 @@ __all__ = [
     "solution",
     "spatial_eigenvectors",
     "standardise",
+    "try_removal",
     "vif",
     "weighted_svd",
 ]

@@ -11,7 +11,9 @@ from helpers.tables.formulas import code_terms, terms_of
 from helpers.tables.labels import Array, Table, as_frame, listed
 
 
-def vif(predictors: Table, *, formula: str | None = None) -> "pd.Series[float]":
+def vif(
+    predictors: Table, *, formula: str | None = None, per_column: bool = False
+) -> "pd.Series[float]":
     """Return each predictor's variance inflation factor.
 
     See :doc:`chapter 14 </chapters/14-multicollinearity>`.
@@ -20,6 +22,8 @@ def vif(predictors: Table, *, formula: str | None = None) -> "pd.Series[float]":
     ----------
     predictors : numbers or categories, without the outcome or an intercept.
     formula : which terms to fit, such as "dose * week". By default each column is one.
+    per_column : True puts a generalised VIF on the scale of an ordinary one, by taking
+        its square root for two indicator columns, its cube root for three, and so on.
 
     Returns
     -------
@@ -30,7 +34,11 @@ def vif(predictors: Table, *, formula: str | None = None) -> "pd.Series[float]":
     >>> helpers.vif(helpers.load("body_fat").drop(columns="body fat")).round().tolist()
     [709.0, 564.0, 105.0]
     """
-    return _coded(predictors, formula)[1]
+    check_switch("per_column", per_column)
+    _, terms, found = _coded(predictors, formula)
+    if per_column:
+        found **= 1 / terms.value_counts()[found.index].to_numpy()
+    return found
 
 
 def inflation(
@@ -82,7 +90,7 @@ def condition_indices(predictors: Table, *, centred: bool = True) -> pd.DataFram
     >>> helpers.condition_indices(predictors)["condition index"].round().tolist()
     [1.0, 1.0, 53.0]
     """
-    columns, _ = _coded(predictors)
+    columns, _, _ = _coded(predictors)
     check_switch("centred", centred)
     if not centred:
         raw = pd.get_dummies(as_frame(predictors), prefix_sep=": ", drop_first=True)
@@ -103,8 +111,8 @@ def condition_indices(predictors: Table, *, centred: bool = True) -> pd.DataFram
 
 def _coded(
     predictors: Table, formula: str | None = None
-) -> tuple[pd.DataFrame, "pd.Series[float]"]:
-    """Return the standardised columns, and the terms' VIFs if all are finite."""
+) -> tuple[pd.DataFrame, "pd.Series[str]", "pd.Series[float]"]:
+    """Return the standardised columns, their terms, and the VIFs if all are finite."""
     table = sized_table(predictors, min_rows=3)
     n = len(table)
     columns, terms = code_terms(
@@ -121,4 +129,4 @@ def _coded(
             f"'{repeated[-1]}' can be computed exactly from "
             f"{listed(repeated[:-1], 20)}, so its VIF is infinite. Leave one out."
         )
-    return columns, found
+    return columns, terms, found

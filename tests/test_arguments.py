@@ -41,6 +41,10 @@ CALLS = [
     (helpers.fit_variables, {"result": helpers.ca(COVER), "table": SOIL} | DESIGNED),
     (helpers.kmeans, {"table": MARKS, "k": 2, "restarts": 1, "seed": 0}),
     (helpers.hierarchical, {"distance_table": APART, "linkage": "ward"}),
+    (helpers.correlation_limit, {"table": MARKS, "method": "spearman", "seed": 0}),
+    (helpers.how_many_clusters, {"table": MARKS[:12], "most": 2, "seed": 0}),
+    (helpers.coinertia(COVER, SOIL).in_new_rows, {"axes": 2, "seed": 0}),
+    (helpers.chance_line, {"method": helpers.pca, "table": MARKS[:20], "scale": False}),
     (helpers.gap_test, {"table": MARKS, "k": 2, "seed": 0}),
     (helpers.fit_mixture, {"table": MARKS, "k": 1, "shape": "tied", "seed": 0}),
     (TREE.cut, {"k": 2}),
@@ -103,7 +107,13 @@ CALLS = [
     (helpers.reliability(MARKS).scores, {"fewest": 2}),
     (helpers.fit_by_factors, {"table": MARKS, "most": 1, "method": "ml", "seed": 0}),
     (helpers.how_many_factors, {"table": MARKS, "most": 1, "method": "ml", "seed": 0}),
-    (helpers.vif, {"predictors": SOIL}),
+    (helpers.vif, {"predictors": SOIL, "per_column": True}),
+    (helpers.outlier_distances, {"table": MARKS, "seed": 0}),
+    (
+        helpers.try_removal,
+        {"predictors": MARKS.iloc[:, :2], "outcome": MARKS["algebra"]}
+        | {"threshold": 3, "seed": 0},
+    ),
     (helpers.condition_indices, {"predictors": SOIL, "centred": True}),
 ]
 WRONG = {

@@ -1,6 +1,7 @@
 """How large an axis chance gives, in an ordination of one table."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ def chance_line(
     method: Callable[..., Ordination],
     table: Table,
     *,
+    scale: bool = True,
     weights: Weights = None,
     seed: int = 0,
 ) -> "pd.Series[float]":
@@ -36,6 +38,7 @@ def chance_line(
     ----------
     method : `helpers.pca`, `helpers.mca` or `helpers.famd`, without brackets.
     table : the active columns.
+    scale : False for a PCA that does not standardise.
     weights : survey weights, or the name of their column.
     seed : fixes the 200 shuffles.
 
@@ -55,7 +58,12 @@ def chance_line(
             "method must be helpers.pca, helpers.mca or helpers.famd, not "
             f"{described(method)}. For a CA, use ca_chance."
         )
+    check_switch("scale", scale)
     check_seed(seed)
+    if not scale:
+        if method is not pca:
+            raise ValueError("scale=False is only for helpers.pca.")
+        method = partial(pca, scale=False)
     axes = method(table, weights=weights).eigenvalues.index  # this checks the table
     frame, shares = split_weights(as_frame(table), weights)
     bands = np.zeros(len(frame))

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.arguments import check_switch
+from helpers.arguments import check_seed, check_switch, check_whole
 from helpers.ordination.exchanges import Groups
+from helpers.ordination.held_out import held_out_correlations
 from helpers.ordination.linked import Linked
 from helpers.ordination.prepared import Prepared, for_mixed, for_pca
 from helpers.ordination.results import ActivePoints, Axes, Correspondence, Ordination
@@ -159,6 +160,37 @@ class Coinertia(Axes):
             return np.asarray((cross**2).sum(axis=(1, 2)))
 
         return shuffle.test("RV", rv, table.values.index, moved.size)
+
+    def in_new_rows(self, axes: int = 3, seed: int = 0) -> pd.DataFrame:
+        """Check the first axes in rows that had no part in finding them.
+
+        See :doc:`chapter 12 </chapters/12-co-inertia>`.
+
+        Parameters
+        ----------
+        axes : how many axes to check, if there are that many.
+        seed : fixes the 50 splits, each of which holds out a third of the rows.
+
+        Returns
+        -------
+        DataFrame : each axis's `share`, the correlation of its two scores in
+            `all rows`, its median in `new rows`, and the mark `to beat`, 2.5 / √n.
+
+        Examples
+        --------
+        >>> river, fish = helpers.load("doubs_river"), helpers.load("doubs_fish")
+        >>> check = helpers.coinertia(river, fish).in_new_rows()
+        >>> (check["new rows"] > check["to beat"]).tolist()
+        [True, True, False]
+        """
+        check_whole("axes", axes)
+        check_seed(seed)
+        check = pd.DataFrame({"share": self.explained, "all rows": self.correlations})
+        check = check.iloc[:axes].copy()
+        check["new rows"] = held_out_correlations(*self.prepared, len(check), seed)
+        # The weights add up to 1, so if they are equal their length is 1 / √n.
+        check["to beat"] = 2.5 * np.linalg.norm(self.prepared[0].row_weights)
+        return check
 
     def _heading(self) -> list[str]:
         return [f"Total co-inertia {self.total_inertia:.6g}, RV {self.rv:.3f}"]

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.cluster.hierarchy import fcluster, linkage
 
-from helpers import hierarchical, load, standardise
+from helpers import correlation_limit, load, standardise
 from tests.chapters.page import run_recipe, saved, says
 from tests.chapters.trials import blocks_of_columns
 
@@ -23,11 +24,12 @@ def test_the_recipe_works_on_penguins_with_gaps_and_text(tmp_path, method):
     found = recipe(load("penguins"), tmp_path, columns, method)
     values = load("penguins")[columns].dropna().to_numpy()
     values = stats.rankdata(values, axis=0) if method == "spearman" else values
-    assert np.allclose(found["ordered"].loc[columns, columns], np.corrcoef(values.T))
-    assert found["ordered"].columns[1] != "bill depth"
+    drawn = found["grid"].data2d
+    assert np.allclose(drawn.loc[columns, columns], np.corrcoef(values.T))
+    assert drawn.columns[1] != "bill depth"
     # By theory, each of the three pairs is normal with a variance of 1 / (n - 1).
     limit = stats.norm.isf(0.025 / 3) / 341**0.5
-    assert np.quantile(found["largest"], 0.95) == pytest.approx(limit, abs=0.015)
+    assert found["limit"] == pytest.approx(limit, abs=0.015)
 
 
 def test_the_recipe_names_a_column_of_text(tmp_path):
@@ -39,23 +41,19 @@ def largest(table):
     return np.abs(np.triu(np.corrcoef(table.T), 1)).max()
 
 
-def chance_limit(rng, table):
-    return np.quantile([largest(rng.permuted(table, axis=0)) for _ in range(100)], 0.95)
-
-
 def test_the_chance_limit_holds_unless_rows_repeat(rng):
     says(1, "Only one shuffled table in twenty", "or the chance limit may be too low")
     tables = rng.lognormal(size=(100, 30, 5))
-    assert sum(largest(t) > chance_limit(rng, t) for t in tables) <= 11
+    assert sum(largest(t) > correlation_limit(t) for t in tables) <= 11
     repeated = rng.normal(size=(20, 10, 5)).repeat(5, axis=1)
-    assert sum(largest(t) > chance_limit(rng, t) for t in repeated) >= 15
+    assert sum(largest(t) > correlation_limit(t) for t in repeated) >= 15
 
 
 def test_trends_beat_the_limit_and_their_changes_do_not(rng):
     says(1, "Any two things that grow with time will correlate")
     walks = rng.normal(size=(30, 30, 5)).cumsum(axis=1)
-    assert sum(largest(t) > chance_limit(rng, t) for t in walks) >= 28
-    assert sum(largest(t) > chance_limit(rng, t) for t in np.diff(walks, axis=1)) <= 5
+    assert sum(largest(t) > correlation_limit(t) for t in walks) >= 28
+    assert sum(largest(t) > correlation_limit(t) for t in np.diff(walks, axis=1)) <= 5
 
 
 def test_real_blocks_come_back_every_time_and_chance_ones_seldom(rng):
@@ -64,7 +62,7 @@ def test_real_blocks_come_back_every_time_and_chance_ones_seldom(rng):
     def come_back(between):
         table = pd.DataFrame(blocks_of_columns(rng, 100, 6, 2, 0.6, between))
         parts = [table, *(table.sample(frac=0.5, random_state=s) for s in range(5))]
-        cuts = [hierarchical(np.sqrt(2 * (1 - part.corr()))).cut(2) for part in parts]
+        cuts = [fcluster(linkage(p.corr(), "average"), 2, "maxclust") for p in parts]
         return len({tuple(cut == cut[0]) for cut in cuts}) == 1
 
     assert sum(come_back(0.2) for _ in range(20)) >= 17
@@ -75,7 +73,7 @@ def test_few_rows_and_many_pairs_make_dark_cells(rng):
     says(1, "most shuffled tables have one", "Fewer rows and more pairs both raise it")
     assert np.mean([largest(t) >= 0.6 for t in rng.normal(size=(100, 20, 30))]) > 0.7
     ours, short, wide = (
-        chance_limit(rng, rng.normal(size=s)) for s in [(301, 9), (20, 9), (301, 30)]
+        correlation_limit(rng.normal(size=s)) for s in [(301, 9), (20, 9), (301, 30)]
     )
     assert ours < min(short, wide)
 

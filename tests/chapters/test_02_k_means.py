@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score as ari
-from sklearn.metrics import silhouette_samples, silhouette_score
+from sklearn.metrics import silhouette_samples
 
 import helpers
 from helpers import load, standardise
@@ -28,9 +28,9 @@ def test_the_recipe_works_on_eruptions_with_a_gap_and_no_names(tmp_path):
     values = table[columns].dropna()
     z = (values - values.mean()) / values.std()
     plain = KMeans(n_clusters=2, n_init=100, random_state=0).fit(z).labels_
-    assert ari(plain, found["labelled"]["cluster"]) == 1
+    assert ari(plain, found["used"]["cluster"]) == 1
     assert ari(plain, values["duration"] > 3) > 0.95
-    assert np.median(found["agreement"]) > 0.95
+    assert found["checks"].loc[2, "stability"] > 0.95
 
 
 def test_the_recipe_names_a_column_of_text(tmp_path):
@@ -46,21 +46,13 @@ def test_scikit_learn_makes_one_run_and_repairs_an_empty_cluster():
     assert ari(KMeans(2, init=[[0], [-90]]).fit(points).labels_, [0, 0, 1, 1]) == 1
 
 
-def beats_single_clouds(rng, table):
-    def score(rows):
-        return silhouette_score(
-            rows, KMeans(2, n_init=3, random_state=0).fit_predict(rows)
-        )
-
-    clouds = rng.multivariate_normal(table.mean(0), np.cov(table.T), (19, len(table)))
-    return score(table) > max(map(score, clouds))
+def beats_single_clouds(table):
+    checks = helpers.how_many_clusters(table, 2).loc[2]
+    return checks["silhouette"] > checks["best cloud"]
 
 
 def repeats(table):
-    table = pd.DataFrame(table)
-    whole = kmeans(table, 2).clusters
-    halves = [table.sample(frac=0.5, random_state=seed) for seed in range(10)]
-    return np.median([ari(whole[h.index], kmeans(h, 2).clusters) for h in halves]) > 0.8
+    return helpers.how_many_clusters(table, 2).loc[2, "stability"] > 0.8
 
 
 def test_what_the_checks_for_noise_can_tell(rng):
@@ -71,12 +63,12 @@ def test_what_the_checks_for_noise_can_tell(rng):
         "passes both, and it has no groups",
     )
     long = rng.normal(size=(30, 100, 3)) * [4, 1, 1]
-    assert sum(beats_single_clouds(rng, table) for table in long) <= 4
+    assert sum(beats_single_clouds(table) for table in long) <= 4
     assert sum(map(repeats, long[:8])) >= 5
     draws = np.random.default_rng(0)
     lopsided = np.c_[draws.exponential(3, 300), draws.normal(size=300)]
     for table in (lopsided, rng.uniform(size=(300, 2)) * [5, 1]):
-        assert beats_single_clouds(rng, table) and repeats(table)
+        assert beats_single_clouds(table) and repeats(table)
 
 
 def test_only_the_plot_shows_a_gap_in_one_of_many_columns(rng):
@@ -91,7 +83,7 @@ def test_only_the_plot_shows_a_gap_in_one_of_many_columns(rng):
     tables = [standardise(table).to_numpy() for table in tables]
     assert all(t[:50, 0].min() - t[50:, 0].max() > 0.4 for t in tables)
     assert sum(helpers.gap_test(table, 3) < 0.05 for table in tables) <= 2
-    assert sum(beats_single_clouds(rng, table) for table in tables[:3]) <= 1
+    assert sum(beats_single_clouds(table) for table in tables[:3]) <= 1
 
 
 def test_the_gap_test_is_not_fooled_by_a_lopsided_cloud(rng):
@@ -101,16 +93,16 @@ def test_the_gap_test_is_not_fooled_by_a_lopsided_cloud(rng):
 
 
 def test_ratings_fool_check_1_and_are_refused(rng):
-    says(2, "can fool check 1 and your eye. They are not gaps, so the test stops")
+    says(2, "can fool check 1 and your eye. They are not gaps, so the gap test refuses")
     answers = rng.integers(1, 4, (300, 2))
-    assert beats_single_clouds(rng, answers)
+    assert beats_single_clouds(answers)
     with pytest.raises(ValueError, match="few values"):
         helpers.gap_test(answers, 3)
 
 
-def test_the_penguins_beat_single_clouds(rng):
+def test_the_penguins_beat_single_clouds():
     says(2, "exceeded that of all 19 simulated normal tables")
-    assert beats_single_clouds(rng, standardise(penguin_sizes()).to_numpy())
+    assert beats_single_clouds(standardise(penguin_sizes()).to_numpy())
 
 
 def test_three_regions_repeat():

@@ -26,12 +26,13 @@ def test_the_recipe_works_on_penguins_with_gaps_text_and_no_names(tmp_path, scal
     model = found["model"]
     assert np.allclose(abs(model.rows.coordinates), abs(PCA().fit_transform(complete)))
     unlinked = complete.var().max() / complete.var().sum()
-    assert np.median(found["chance"], axis=0)[0] == pytest.approx(unlinked, abs=0.04)
-    assert found["check"]["share"]["PC1"] > found["check"]["to beat"]["PC1"]
+    limit = found["limits"]["PC1"] / model.total_inertia
+    assert 0 < limit - unlinked < 0.06  # a 95th percentile, so a little above
+    assert found["check"]["eigenvalue"]["PC1"] > found["check"]["to beat"]["PC1"]
 
 
 def test_by_default_a_wide_column_hides_no_pattern(tmp_path, rng):
-    says(4, "one wide column can hide a pattern")
+    says(4, "one column with a large spread can hide a pattern")
     table = pd.DataFrame(10 * blocks_of_columns(rng, 88, 4, 1, 0.7, 0))
     table = table.add_prefix("x").assign(wide=rng.normal(0, 25, 88))
     table.to_csv(tmp_path / "wide.csv", index=False)
@@ -39,7 +40,7 @@ def test_by_default_a_wide_column_hides_no_pattern(tmp_path, rng):
     exec(pages.recipe(read(4))[0].source, first)
     yours = {"file": "wide.csv", "row_names": None, "columns": list(table)}
     check = run_recipe(4, tmp_path, scale=first["scale"], **yours)["check"]
-    assert check["share"]["PC1"] > check["to beat"]["PC1"] + 0.2
+    assert check["eigenvalue"]["PC1"] > check["to beat"]["PC1"] + 0.2 * 5
     assert pca(table, scale=False).loadings["PC1"].idxmax() == "wide"
 
 
@@ -48,7 +49,7 @@ def test_the_recipe_takes_more_columns_than_rows(tmp_path, rng):
     table.to_csv(tmp_path / "short.csv", index=False)
     yours = {"file": "short.csv", "row_names": None, "columns": list(table)}
     check = run_recipe(4, tmp_path, scale=True, **yours)["check"]
-    assert check.shape == (7, 2)
+    assert check.shape == (7, 3)
     assert check["share"].sum() == pytest.approx(1)
 
 

@@ -83,7 +83,7 @@ def test_scikit_learn_gives_loadings_in_the_units_of_the_columns(rng):
 
 
 def test_eigenvalues_run_low_and_dip_below_zero():
-    says(6, "Read a size just below 0 as 0")
+    says(6, "A factor that adds nothing can come out just below 0")
     sizes = helpers.fit_by_factors(exactly(implied(blocks(1, [0.6] * 5))), 2)
     assert 1 < sizes.loc[1, "eigenvalue"] < 5 * 0.6**2
     assert sizes.loc[2, "eigenvalue"] < 0
@@ -215,7 +215,11 @@ def test_two_measures_do_not_settle_their_loadings(between):
 
 
 def test_with_endless_people_the_arc_is_right_and_the_totals_are_not():
-    says(6, "The arcs allow for the error", "each measure depends on one factor only")
+    says(
+        6,
+        "because it takes the error out",
+        "it needs three clear measures of each factor",
+    )
     table = exactly(implied(blocks(2, [0.7] * 3), 0.6))
     arc = helpers.efa(table, 2).factor_correlations.iloc[0, 1]
     totals = table.iloc[:, :3].sum(axis=1).corr(table.iloc[:, 3:].sum(axis=1))

@@ -20,9 +20,9 @@ def habits():
 def test_the_dimensions_of_a_question(rng):
     says(
         9,
-        "and not on what anyone chose",
+        "The total itself tells you nothing about the people",
         "its number of categories less one, divided by Q",
-        "the more categories, the lower the shares",
+        "there are so many axes to share it",
     )
     for k in (2, 3, 6):
         answer = rng.choice(list("abcdef")[:k], 200, p=rng.dirichlet([9] * k))
@@ -64,7 +64,7 @@ def test_shuffled_answers(rng):
 
 
 def test_no_score_is_more_closely_tied_than_the_first_axis(rng):
-    says(9, "No other score is more closely tied to all the questions")
+    says(9, "a strong axis is one that is tied to many questions")
     answers = habits().iloc[:, -5:]
     first = mca(answers).rows.coordinates["MCA1"]
 
@@ -95,7 +95,7 @@ def test_missing_as_a_category_takes_an_axis():
 
 
 def test_ordered_answers_draw_an_arch(rng):
-    says(9, "often bends one scale into an arch")
+    says(9, "their answers often form a U on the map")
     scores = pd.DataFrame(blocks_of_columns(rng, 300, 8, 1, 0.6, 0))
     f = mca(scores.apply(pd.qcut, q=5).astype(str)).rows.coordinates
     assert abs(f["MCA2"].corr(f["MCA1"] ** 2)) > 0.8

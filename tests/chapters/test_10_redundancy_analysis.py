@@ -67,7 +67,7 @@ def test_random_columns_explain_their_share_and_the_test_knows(rng):
 
 
 def test_a_small_varied_group_fools_the_test(rng):
-    says(10, "a small group of very varied sites can come out significant")
+    says(10, "it can come out significant although its true average is the same")
     groups = pd.DataFrame({"group": ["small"] * 5 + ["large"] * 25})
     spreads = np.repeat([3, 1], [5, 25])[:, None]
     fits = [rda(spreads * rng.normal(size=(30, 10)), groups) for _ in range(30)]
@@ -81,7 +81,11 @@ def test_sites_along_a_river_fool_the_test(rng):
 
 
 def test_the_dots_and_arrows_are_made_as_the_text_says():
-    says(10, "made from its weights on the two axes", "We use the observed plants")
+    says(
+        10,
+        "made from its weights on the two axes",
+        "we apply them to each meadow's real plants",
+    )
     says(10, "made from its correlations with the two axes")
     rooted, meadows = hellinger(load("dune_plants")), load("dune_meadows")
     scores = rda(rooted, meadows[["management", "topsoil"]]).scores()
@@ -92,8 +96,8 @@ def test_the_dots_and_arrows_are_made_as_the_text_says():
 
 
 def test_each_scaling_gets_one_thing_right(rng):
-    says(10, "Use it to read angles as correlations")
-    says(10, "Scaling 1 draws the dots with that true spread")
+    says(10, "Only there can you read the angles between arrows as correlations")
+    says(10, "Its dots keep their true spread")
     x = rng.normal(size=(30, 2))
     y = x * [3, 1] @ rng.normal(size=(2, 5)) + rng.normal(size=(30, 5))
     fit, fitted = rda(y, x), LinearRegression().fit(x, y).predict(x)

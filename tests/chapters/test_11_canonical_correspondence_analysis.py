@@ -50,7 +50,7 @@ def test_shadows_are_exact_with_two_predictors_and_not_with_three():
 
 
 def test_a_contribution_is_made_as_the_text_says():
-    says(11, "its share of all the cover, times its squared place on the axis")
+    says(11, "share of all the cover by its squared place on the axis")
     cover = load("lichen_cover")
     fit = cca(cover, load("lichen_soil")[["Al", "P"]])
     parts = (fit.scores().species ** 2).mul(cover.sum() / cover.sum(axis=None), axis=0)
@@ -65,7 +65,7 @@ def test_many_predictors_turn_cca_into_ca(rng):
 
 
 def test_copied_plots_fool_the_test(rng):
-    says(11, "Shuffle whole fields, or the p-values will be too small")
+    says(11, "separate evidence, and the p-values would be too small")
     cover = np.repeat(load("lichen_cover").to_numpy(), 4, axis=0)
     junk = np.repeat(rng.normal(size=(10, 24)), 4, axis=1)
     assert sum(passes(cca(cover, x)) for x in junk) >= 5
@@ -74,7 +74,7 @@ def test_copied_plots_fool_the_test(rng):
 
 
 def test_a_small_varied_group_fools_the_test(rng):
-    says(11, "scatter alone can make the test pass")
+    says(11, "which alone can make the test pass")
     groups = pd.DataFrame({"group": ["small"] * 5 + ["large"] * 25})
     spreads = np.repeat([6, 2], [5, 25])[:, None]
     tables = 40 + spreads * rng.normal(size=(20, 30, 10))
@@ -156,7 +156,7 @@ def test_fourteen_columns_copy_much_of_any_pattern(rng):
     [("lichen_cover", "lichen_soil"), ("dune_plants", "dune_meadows")],
 )
 def test_rare_species_count_for_more_in_cca(species, sites):
-    says(11, "will do, and leans less on rare species")
+    says(11, "It fits straight lines, and leans less on rare species")
     table, x = load(species), load(sites).iloc[:, :3]
     is_rare = table.sum() < table.sum().median()
     in_cca, in_rda = (

@@ -7,12 +7,16 @@ import statsmodels.api as sm
 from sklearn.cross_decomposition import PLSSVD
 
 import helpers
-from tests.chapters.page import function_of, run_recipe, saved, says
+from tests.chapters.page import run_recipe, saved, says
 from tests.chapters.trials import correlated
 
 
 def whitened(table):
     return helpers.standardise(helpers.pca(table).rows.coordinates).to_numpy()
+
+
+def in_new_rows(x, y):
+    return helpers.coinertia(x, y).in_new_rows(1)["new rows"].iloc[0]
 
 
 def test_the_recipe_works_on_one_file_with_notes_and_no_row_names(tmp_path):
@@ -50,10 +54,10 @@ def test_the_recipe_matches_two_files_by_their_row_names(tmp_path):
 def test_most_luck_does_not_carry_over_to_new_rows(rng):
     says(12, "Most luck does not carry over to new rows")
     says(12, "With many columns, noise gives a high RV and highly correlated scores")
-    in_new_rows, pairs = function_of(12, "in_new_rows"), rng.normal(size=(8, 2, 30, 40))
+    pairs = rng.normal(size=(8, 2, 30, 40))
     fits = [helpers.coinertia(*pair) for pair in pairs]
     assert min(min(fit.rv + 0.3, fit.correlations.iloc[0]) for fit in fits) > 0.75
-    assert abs(np.mean([in_new_rows(PLSSVD(1), *pair) for pair in pairs])) < 0.2
+    assert abs(np.mean([in_new_rows(*pair) for pair in pairs])) < 0.2
 
 
 def test_one_column_each_gives_r_squared(rng):
@@ -175,35 +179,49 @@ def test_the_recipe_names_a_mistyped_column(tmp_path, rng):
 def test_the_recipe_takes_words(tmp_path):
     plants, meadows = helpers.load("dune_plants"), helpers.load("dune_meadows")
     found = recipe_on_one_file(meadows.join(plants), tmp_path, list(meadows), [])
-    assert found["report"]["new rows"].iloc[0] > 0.6
+    assert found["model"].in_new_rows()["new rows"].iloc[0] > 0.6
 
 
-def test_the_check_in_new_rows_is_of_the_model_that_was_fitted():
-    says(12, "it takes the tables from your model")
+@pytest.mark.parametrize("scale", [(True, True), (True, False)])
+def test_the_check_in_new_rows_agrees_with_scikit_learn_on_the_same_splits(scale):
     soil, cover = helpers.load("lichen_soil"), helpers.load("lichen_cover")
-    for scale in [(True, True), (True, False)]:
-        model = helpers.coinertia(soil, helpers.hellinger(cover)[::-1], scale=scale)
-        tables = [table.weighted() for table in model.prepared]
-        scores = PLSSVD(1, scale=False).fit_transform(*tables)
-        r = np.corrcoef(*scores, rowvar=False)[0, 1]
-        assert r == pytest.approx(model.correlations.iloc[0])
+    model = helpers.coinertia(soil, cover[::-1], scale=scale)
+    x = (soil / soil.std()).to_numpy()
+    y = (cover / cover.std() if scale[1] else cover).to_numpy()
+    draws, found = np.random.default_rng(0), []
+    for _ in range(50):
+        new, used = np.split(draws.permutation(24), [8])
+        a, b = PLSSVD(2, scale=False).fit(x[used], y[used]).transform(x[new], y[new])
+        found.append(pd.DataFrame(a).corrwith(pd.DataFrame(b)))
+    check = model.in_new_rows(2)
+    assert np.allclose(check["new rows"], np.median(found, axis=0))
+    assert np.allclose(check["to beat"], 2.5 / 24**0.5)
+
+
+def test_the_check_in_new_rows_heeds_weights_and_refuses_few_rows(rng):
+    x = rng.normal(size=(200, 3))
+    y = np.r_[x[:100], -x[100:]] + rng.normal(0, 0.1, (200, 3))
+    weights = np.repeat([1, 0], 100)
+    model = helpers.coinertia(helpers.pca(x, weights=weights), y)
+    assert model.in_new_rows(9)["new rows"].min() > 0.95
+    assert np.allclose(model.in_new_rows()["to beat"], 0.25)
+    with pytest.raises(ValueError, match="at least 9"):
+        in_new_rows(x[:8], y[:8])
 
 
 def test_neighbours_and_few_rows_flatter_the_check_in_new_rows(rng):
     says(12, "Neighbours flatter this check too")
-    in_new_rows = function_of(12, "in_new_rows")
     walks = rng.normal(size=(3, 2, 30, 11)).cumsum(axis=2)
-    assert np.median([in_new_rows(PLSSVD(1), *pair) for pair in walks]) > 0.7
+    assert np.median([in_new_rows(*pair) for pair in walks]) > 0.7
     noise = rng.normal(size=(20, 2, 15, 4))
-    assert any(in_new_rows(PLSSVD(1), *pair)[0] > 0.35 for pair in noise)
+    assert any(in_new_rows(*pair) > 0.35 for pair in noise)
 
 
 @pytest.mark.parametrize(("n", "columns"), [(15, 3), (100, 12)])
 def test_luck_seldom_passes_the_mark_for_new_rows(rng, n, columns):
     says(12, "luck passed that mark less than one time in 20")
-    check_axes = function_of(12, "check_axes")
     noise = rng.normal(size=(60, 2, n, columns)) + rng.normal(size=(60, 2, n, 1))
-    found = np.array([check_axes(helpers.coinertia(*pair), 1)[0] for pair in noise])
+    found = np.array([in_new_rows(*pair) for pair in noise])
     assert (found > 2.5 / n**0.5).sum() <= 6
 
 

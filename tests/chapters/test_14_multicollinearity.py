@@ -87,7 +87,7 @@ def test_more_rows_make_up_for_a_vif(rng):
 
 def test_the_generalised_vif_and_its_root(rng):
     says(14, "separate VIFs depend on which category was left out")
-    says(14, "take the square root for two", "does not depend on that choice")
+    says(14, "it is on the usual scale", "does not depend on that choice")
     kind = rng.choice(list("abc"), 300, p=[0.05, 0.45, 0.5])
     x = (kind == "b") + rng.normal(size=300) / 2
     codings = [np.column_stack([kind == k for k in pair]) for pair in ("ab", "bc")]

@@ -9,7 +9,7 @@ from sklearn.covariance import LedoitWolf, MinCovDet, ledoit_wolf
 from sklearn.metrics import roc_auc_score
 
 import helpers
-from tests.chapters.page import read, run_recipe, saved, says
+from tests.chapters.page import function_of, read, run_recipe, saved, says
 from tests.chapters.trials import correlated, plain
 from tests.harness import pages
 
@@ -29,8 +29,7 @@ def flagged(distance, table):
 
 def fenced(table, reaches=(1.5,)):
     """The share of rows that the recipe's rule flags, at each reach."""
-    axes = helpers.pca(table).rows.coordinates.iloc[:, : min(10, len(table) // 20)]
-    found = np.sqrt([shrunk(table), robust(axes)]).T
+    found = helpers.outlier_distances(table).to_numpy()
     lower, upper = np.quantile(found, [0.25, 0.75], axis=0)
     return [(found > upper + k * (upper - lower)).any(axis=1).mean() for k in reaches]
 
@@ -199,7 +198,7 @@ def test_a_log_makes_a_tail_of_low_values_worse():
 
 
 def test_one_small_table_can_give_twice_the_average(rng):
-    says(17, "One small table can give twice that")
+    says(17, "One small table can flag up to about 8% by chance")
     shares = [fenced(correlated(rng, 40, 5, 0.5))[0] for _ in range(30)]
     assert max(shares) >= 0.075 and np.mean(shares) < 0.05
 
@@ -229,3 +228,19 @@ def test_shrinking_adds_to_every_variance_and_keeps_the_total(rng):
     assert after[0] > 0.01
     assert np.allclose(after, (before + after[0] / (1 - after[0])) * (1 - after[0]))
     assert after.sum() == pytest.approx(before.sum())
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(100, 2), (200, 30)])
+def test_what_the_outlier_score_flags_in_a_sound_table(rows, columns):
+    says(17, "flags about 8% of the rows and T = 3 about 1%")
+    averaged, scores = function_of(17, "averaged"), []
+    for seed in range(6):
+        table = helpers.simulate_parcels(rows, columns=columns, seed=seed).table
+        scores.append(averaged(table, ["all"] * 5 * columns, 25))
+    assert 0.06 < np.mean(np.array(scores) < -1.5) < 0.1
+    assert 0.003 < np.mean(np.array(scores) < -3) < 0.025
+
+
+def test_too_many_columns_are_refused(rng):
+    with pytest.raises(ValueError, match="limit is 5,000"):
+        helpers.outlier_distances(rng.normal(size=(20, 5001)))

@@ -6,6 +6,7 @@ import pytest
 import statsmodels.api as sm
 from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
+from sklearn.model_selection import train_test_split
 from sklearn.neighbors import NearestNeighbors
 
 import helpers
@@ -38,32 +39,44 @@ def test_the_recipe_predicts_the_sex_of_penguins_with_gaps(tmp_path):
         take_logs=[],
         threshold=3,
     )
-    train, test = (birds.loc[found[part]] for part in ("train_rows", "screened"))
-    assert set(train.index).isdisjoint(test.index)
-    assert set(test.index) == set(found["passed"].index) - set(train.index)
-    fit = ols(train["sex"], train.iloc[:, 3:])
-    guesses = fit.predict(sm.add_constant(test.iloc[:, 3:].to_numpy()))
+    birds, trial = found["data"], found["trial"]
+    fifths = pd.qcut(birds["sex"].rank(method="first"), 5)
+    train, test = train_test_split(
+        birds, test_size=1 / 3, stratify=fifths, random_state=9
+    )
+    test = test[test.index.isin(trial.passed)]
+    fit = ols(train["sex"], train.drop(columns="sex"))
+    guesses = fit.predict(sm.add_constant(test.drop(columns="sex").to_numpy()))
     expected = r2_score(test["sex"], guesses)  # so few columns need little shrinking
-    assert found["scores"].loc[9, "none"] == pytest.approx(expected, abs=0.01)
+    assert trial.scores.loc[10, "none"] == pytest.approx(expected, abs=0.01)
+
+
+def test_the_screen_ignores_the_outcome_and_a_rare_column_does_no_harm(rng):
+    says(18, "it never looks at an outcome")
+    x = pd.DataFrame(correlated(rng, 80, 3, 0.3)).assign(rare=np.arange(80) == 5)
+    x = x.astype(float)
+    first, second = (helpers.try_removal(x, y) for y in rng.normal(size=(2, 80)))
+    assert first.passed.equals(second.passed) and 5 not in first.passed
+    assert first.scores.notna().all(axis=None)
 
 
 def test_the_recipe_finds_the_gain_when_faults_reach_the_test_part(tmp_path):
     says(18, "Your own faults will land in the test part too")
     table, y, parcels = helpers.simulate_parcels(rows=600)
     found = recipe(helpers.add_faults(table, parcels, 30, "gross")[0], y, tmp_path)
-    assert found["wins"].sum() >= 9 and found["gains"]["outliers"].mean() > 0.05
+    assert found["trial"].wins >= 9 and found["trial"].gains["outliers"].mean() > 0.05
 
 
 def test_gross_faults_in_a_short_table_do_not_slip_through_the_screen(tmp_path, rng):
-    says(18, "One missed fault can spoil a score, so the screen is strict")
+    says(18, "one wild prediction there can swamp any gain")
     found = []
     for number in range(4):
         x = pd.DataFrame(correlated(rng, 150, 6, 0.3)).add_prefix("x")
         y = x.sum(axis=1) / 3.9 + rng.normal(size=150)
         x.iloc[:8] += rng.normal(4, 2, size=(8, 6))
         found.append(recipe(x, y, tmp_path / str(number)))
-    assert min(one["gains"]["outliers"].mean() for one in found) > 0
-    assert np.median([one["wins"].sum() for one in found]) >= 9
+    assert min(one["trial"].gains["outliers"].mean() for one in found) > 0
+    assert np.median([one["trial"].wins for one in found]) >= 9
 
 
 def test_shuffling_test_outcomes_reveals_predictors_picked_before_the_split(rng):
@@ -96,7 +109,7 @@ def test_a_sound_table_seldom_wins_nine_splits(tmp_path):
     counts = []
     for seed in range(8):
         table, y, _ = helpers.simulate_parcels(100, columns=1 + seed, seed=seed)
-        counts.append(recipe(table, y, tmp_path / str(seed))["wins"].sum())
+        counts.append(recipe(table, y, tmp_path / str(seed))["trial"].wins)
     assert max(counts) < 9
 
 

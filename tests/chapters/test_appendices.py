@@ -30,8 +30,10 @@ def test_chi_square_grows_only_under_a_wrong_model(rng):
 
 
 def test_the_squares_of_principal_coordinates_give_the_eigenvalue():
-    says("appendix-gl", "The weighted squares of principal ones add up to the axis's")
+    says("appendix-gl", "Principal coordinates keep the distances between points")
     result = helpers.pca(helpers.load("marks"))
+    z = helpers.standardise(helpers.load("marks"))
+    assert np.allclose(pdist(result.rows.coordinates), pdist(z))
     assert np.allclose((result.rows.coordinates**2).mean(), result.eigenvalues)
     assert np.allclose((result.columns.coordinates**2).sum(), result.eigenvalues)
 
