@@ -18,7 +18,7 @@ from helpers.tables.checks import observations
 from helpers.tables.labels import Table
 from helpers.waiting import progress_bar
 
-SPLITS, PROJECTIONS, SCREEN, FEWEST_ROWS = 10, 25, 1.5, 60
+SPLITS, SCREEN, FEWEST_ROWS = 10, 1.5, 60
 PENALTIES = [0.4, 4, 40, 400, 4000]
 
 
@@ -97,8 +97,7 @@ def try_removal(
     def flags(rows: NDArray[np.intp], limit: float) -> NDArray[np.bool_]:
         part = X.iloc[rows]
         part = part.loc[:, part.nunique() > 1]  # a rare 0-or-1 column may be all 0 here
-        found = outlier_scores(part, ["all"] * part.shape[1], per_parcel=PROJECTIONS)
-        return found["z"].to_numpy() < -limit
+        return outlier_scores(part)["z"].to_numpy() < -limit
 
     passed = everyone = np.arange(len(X))
     for _ in range(2):  # twice, as the worst faults hide the milder ones

@@ -16,6 +16,7 @@ from helpers.outliers.projections import (
     projections,
     raw_columns,
 )
+from helpers.tables.checks import sized_table
 from helpers.tables.labels import Array, Table
 
 STRATEGIES = ("parcels", "whole", "columns")
@@ -25,10 +26,10 @@ THREADS = ThreadpoolController()
 
 def outlier_scores(
     table: Table,
-    parcels: Parcels,
+    parcels: Parcels | None = None,
     *,
     strategy: str = "parcels",
-    per_parcel: int = 5,
+    per_parcel: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Score each row of a wide table by a density that was fitted without it.
@@ -39,10 +40,12 @@ def outlier_scores(
     ----------
     table : numeric columns, with at least 30 rows. It may be memory-mapped.
     parcels : each column's parcel, as a list, or a Series or dict by column name.
+        By default all the columns are one parcel.
     strategy : the dimensions are projections within the "parcels", as many
         projections of the "whole" table, or raw "columns".
     per_parcel : how many dimensions each of five folds draws for each parcel. A
-        parcel gives at most one for each of its columns.
+        parcel gives at most one for each of its columns. The default is 5, or 25 if
+        no parcels are given.
     seed : fixes the projections and the folds.
 
     Returns
@@ -60,8 +63,12 @@ def outlier_scores(
     7
     """
     check_choice("strategy", strategy, STRATEGIES)
+    if per_parcel is None:
+        per_parcel = 25 if parcels is None else 5
     check_whole("per_parcel", per_parcel, 1, MOST_COLUMNS)
     check_seed(seed)
+    if parcels is None:
+        parcels = ["all"] * sized_table(table, min_rows=30).shape[1]
     data = Parcelled.of(table, parcels)
     rows = np.arange(len(data.index))
     return score_rows(

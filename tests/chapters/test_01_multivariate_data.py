@@ -132,3 +132,13 @@ def test_longer_bills_are_deeper_within_species():
     says(1, "Within each species, longer bills are deeper")
     for _, birds in load("penguins").groupby("species"):
         assert birds["bill length"].corr(birds["bill depth"]) > 0.3
+
+
+def test_the_exams_split_the_same_way_in_three_halves_of_five():
+    says(1, "in only three of the five halves")
+    marks, count = load("marks"), 0
+    for seed in range(5):
+        r = marks.sample(frac=0.5, random_state=seed).corr()
+        blocks = pd.Series(fcluster(linkage(r, "average"), 2, "maxclust"), r.index)
+        count += set(r.index[blocks == blocks["vectors"]]) == {"mechanics", "vectors"}
+    assert count == 3

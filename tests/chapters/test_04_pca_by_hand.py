@@ -28,7 +28,7 @@ def test_the_recipe_works_on_penguins_with_gaps_text_and_no_names(tmp_path, scal
     unlinked = complete.var().max() / complete.var().sum()
     limit = found["limits"]["PC1"] / model.total_inertia
     assert 0 < limit - unlinked < 0.06  # a 95th percentile, so a little above
-    assert found["check"]["eigenvalue"]["PC1"] > found["check"]["to beat"]["PC1"]
+    assert found["check"]["share"]["PC1"] > found["check"]["to beat"]["PC1"]
 
 
 def test_by_default_a_wide_column_hides_no_pattern(tmp_path, rng):
@@ -40,7 +40,7 @@ def test_by_default_a_wide_column_hides_no_pattern(tmp_path, rng):
     exec(pages.recipe(read(4))[0].source, first)
     yours = {"file": "wide.csv", "row_names": None, "columns": list(table)}
     check = run_recipe(4, tmp_path, scale=first["scale"], **yours)["check"]
-    assert check["eigenvalue"]["PC1"] > check["to beat"]["PC1"] + 0.2 * 5
+    assert check["share"]["PC1"] > check["to beat"]["PC1"] + 0.2
     assert pca(table, scale=False).loadings["PC1"].idxmax() == "wide"
 
 
@@ -49,7 +49,7 @@ def test_the_recipe_takes_more_columns_than_rows(tmp_path, rng):
     table.to_csv(tmp_path / "short.csv", index=False)
     yours = {"file": "short.csv", "row_names": None, "columns": list(table)}
     check = run_recipe(4, tmp_path, scale=True, **yours)["check"]
-    assert check.shape == (7, 3)
+    assert check.shape == (7, 2)
     assert check["share"].sum() == pytest.approx(1)
 
 

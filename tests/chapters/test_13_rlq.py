@@ -49,7 +49,7 @@ def test_the_recipe_works_on_plants_with_spare_traits_in_another_order(tmp_path)
 
 
 def test_strengths_are_what_the_text_says():
-    says(13, "Read it like an R^2")
+    says(13, "its square root can be read like a correlation")
     says(13, "For two numeric columns it is just r^2", "a long table gives the same")
     plants = helpers.load("alpine_plants")
     sites = helpers.load("alpine_sites")[["landform", "snowmelt"]]

@@ -49,7 +49,7 @@ def test_the_recipe_works_on_penguins_with_gaps_and_categories(tmp_path):
 
 
 def test_the_recipe_finds_nothing_in_more_noise_columns_than_rows(tmp_path, rng):
-    says(15, "Ridge can take more predictors than rows", "the miss is not flattered")
+    says(15, "Ridge can take more predictors than rows", "this miss is not flattered")
     table = pd.DataFrame(rng.normal(size=(40, 61))).add_prefix("x")
     found = run_recipe(
         15,

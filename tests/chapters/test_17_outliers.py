@@ -100,7 +100,7 @@ def test_the_cut_off_keeps_its_promise_in_a_long_table(rng):
 
 
 def test_skewed_columns_send_sound_rows_past_the_fence(rng):
-    says(17, "Sound rows will be flagged. If all its values are above 0, take its log")
+    says(17, "Sound rows will be flagged. If all its values are above 0, import NumPy")
     logs = correlated(rng, 400, 5, 0.5)
     assert fenced(np.exp(logs))[0] > 0.08 > 0.04 > fenced(logs)[0]
 
@@ -236,7 +236,7 @@ def test_what_the_outlier_score_flags_in_a_sound_table(rows, columns):
     averaged, scores = function_of(17, "averaged"), []
     for seed in range(6):
         table = helpers.simulate_parcels(rows, columns=columns, seed=seed).table
-        scores.append(averaged(table, ["all"] * 5 * columns, 25))
+        scores.append(averaged(table))
     assert 0.06 < np.mean(np.array(scores) < -1.5) < 0.1
     assert 0.003 < np.mean(np.array(scores) < -3) < 0.025
 

@@ -26,7 +26,7 @@ def recipe(table, y, folder):
 
 
 def test_the_recipe_predicts_the_sex_of_penguins_with_gaps(tmp_path):
-    says(18, "Write two classes, such as patient and control, as 1 and 0")
+    says(18, "Write two groups, such as patient and control, as 1 and 0")
     birds = helpers.load("penguins")
     birds["sex"] = birds["sex"].map({"male": 1, "female": 0})
     found = run_recipe(
