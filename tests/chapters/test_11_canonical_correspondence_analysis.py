@@ -112,7 +112,8 @@ def test_no_predictors_beat_ca_and_its_own_axis_matches_it(rng):
 def test_a_species_lies_at_the_average_of_its_fitted_sites():
     says(
         11,
-        "Put each species at its optimum, the weighted average of the places of its sites",
+        "Put each species at its optimum, the weighted average of the places of its "
+        "sites",
     )
     cover = load("lichen_cover")
     scores = cca(cover, load("lichen_soil")[["Al", "P", "K"]]).scores(2)
