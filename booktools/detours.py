@@ -3,6 +3,8 @@
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from booktools import internals
+
 DETOUR = "Going deeper"
 
 
@@ -14,7 +16,7 @@ def mark(app: Sphinx, page: nodes.document) -> None:
 
 def fold(app: Sphinx, page: nodes.document, name: str) -> None:
     """The label names the figures inside, or their numbers would seem to be skipped."""
-    numbers = app.env.toc_fignumbers.get(name, {}).get("figure", {})
+    numbers = internals.figure_numbers_on(app.env, name)
     for section in page.findall(nodes.section):
         if "has-detour" not in section["classes"]:
             continue

@@ -68,6 +68,10 @@ def figure_numbers(env: BuildEnvironment) -> list[dict[str, tuple[int, ...]]]:
     return [kinds.get("figure", {}) for kinds in env.toc_fignumbers.values()]
 
 
+def figure_numbers_on(env: BuildEnvironment, page: str) -> dict[str, tuple[int, ...]]:
+    return env.toc_fignumbers.get(page, {}).get("figure", {})
+
+
 def renumber(env: BuildEnvironment, page: str, chapter: int) -> None:
     """Change the chapter's number in its headings, figures, equations and exercises."""
     kinds = env.toc_fignumbers.get(page, {}).values()

@@ -108,9 +108,10 @@ class QuestionDirective(SphinxDirective):
             box += _html(f'<div class="reply {kind}" data-value="{value}" hidden>')
             box += self._parsed(option.verdict)
             box += _html("</div>")
-        box += _html(
-            '<p class="reply" hidden>Type one number, such as 0.25 or 25%.</p>'
-        )
+        if question.is_typed:
+            box += _html(
+                '<p class="reply" hidden>Type one number, such as 0.25 or 25%.</p>'
+            )
         box += _html("</div></form>")
         answers = self._parsed(f"{title}\n\n{question.answers()}")
         self.env.temp_data.setdefault("answers", []).extend(answers)

@@ -18,7 +18,7 @@ SHUFFLES = 200
 def correlation_limit(
     table: Table, method: Method = "pearson", *, seed: int = 0
 ) -> float:
-    """The correlation that one table in twenty reaches, with each column shuffled.
+    """The correlation that one table in twenty exceeds, with each column shuffled.
 
     See :doc:`chapter 1 </chapters/01-multivariate-data>`.
 
@@ -53,4 +53,5 @@ def correlation_limit(
             np.fill_diagonal(sums, 0)
             largest.append(np.abs(sums).max() / n)
             bar.update()
-    return float(np.quantile(largest, 0.95))
+    # Yes-or-no columns often tie with the limit, and rounding must not put them over.
+    return float(np.quantile(largest, 0.95)) + 1e-9

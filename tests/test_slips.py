@@ -15,6 +15,7 @@ from tests import examples as e
 from tests.references import assert_close
 
 TABLE, OUTCOME, PARCELS = helpers.simulate_parcels(45, columns=2)
+LONG = helpers.simulate_parcels(60, columns=2)
 TWO, NAN, PANEL = e.HABITAT[["wet", "warm"]], float("nan"), Figure().subplots()
 PARCELLED = {"table": TABLE, "parcels": PARCELS}
 NMDS = helpers.nmds(helpers.distances(e.HABITAT), starts=1)
@@ -27,6 +28,8 @@ SOUND = {
     helpers.log_density: {"sample": TWO},
     helpers.bandwidth_matrix: {"sample": TWO},
     helpers.outlier_scores: PARCELLED,
+    helpers.outlier_distances: {"table": TABLE},
+    helpers.try_removal: {"predictors": LONG.table, "outcome": LONG.outcome},
     helpers.simulate_parcels: {},
     helpers.add_faults: PARCELLED | {"count": 3, "kind": "gross"},
     helpers.smle: {"predictors": TABLE, "outcome": OUTCOME},
@@ -206,7 +209,8 @@ WRONG = {
     ],
     "outliers": [*COUNT, 0.05, 31, None, [], [0, 31]],
     "parcels": [*PER_ROW, 5, None, PARCELS.where(PARCELS != "B")],
-    "per_parcel": [*COUNT, 0, None, [5, 10], 10**9],
+    (helpers.outlier_scores, "parcels"): [*PER_ROW, 5, PARCELS.where(PARCELS != "B")],
+    "per_parcel": [*COUNT, 0, [5, 10], 10**9],
     "points": [*NO_TABLE[1:], e.HABITAT, [1, 2, 3]],
     "predictors": NO_TABLE,
     "principal": [*CHOICE, np.array(["rows", "columns"])],
@@ -240,6 +244,7 @@ WRONG = {
         e.PAIRS[["p_adjusted"]],
         pd.concat([e.PAIRS] * 2),
     ],
+    "threshold": ["3", -3, NAN, True, None, [1.5, 3]],
     "thresholds": ["3", -3, 0, NAN, True, None, [], [1.5, "3"]],
     "tips": [*NO_TABLE, e.HABITAT, [1, 2]],
     "tree": [None, e.COUNTS, e.PCA, e.TREE.merges, helpers.distances(TWO)],
@@ -351,6 +356,11 @@ def test_a_column_may_come_in_any_form(form):
     )
     ax = plots.scatter(TWO, groups=form(e.SOIL))
     assert_close(ax.collections[0].get_offsets(), TWO[::2])
+
+
+def test_without_parcels_all_columns_are_one_parcel():
+    as_one = helpers.outlier_scores(TABLE, ["all"] * 10, per_parcel=25)
+    pd.testing.assert_frame_equal(helpers.outlier_scores(TABLE), as_one)
 
 
 def test_widths_and_points_may_be_dicts():

@@ -32,6 +32,7 @@ class Removal(Result):
     ----------
     scores : each split's test R², after removing `none`, `outliers` or `random` rows.
     passed : the labels of the rows that passed the screen, and so could be test rows.
+    outliers : the labels of the rows to remove from the whole table, if removal wins.
 
     Examples
     --------
@@ -42,6 +43,7 @@ class Removal(Result):
 
     scores: pd.DataFrame
     passed: pd.Index
+    outliers: pd.Index
 
     @property
     def gains(self) -> pd.DataFrame:
@@ -75,13 +77,15 @@ def try_removal(
     Parameters
     ----------
     predictors : numeric columns, and at least 60 rows that were sampled separately.
+        One with only two values is in the model, but not in the outlier score.
     outcome : a number for each row. Write two classes as 1 and 0.
     threshold : a training row is removed if its outlier score is below minus this.
     seed : that of the first of the ten splits.
 
     Returns
     -------
-    Removal : the `scores`, `gains` and `wins`, and the rows that `passed` the screen.
+    Removal : the `scores`, `gains` and `wins`, the rows that `passed` the screen, and
+        the `outliers`.
 
     Examples
     --------
@@ -94,9 +98,16 @@ def try_removal(
     X = observations(predictors, min_rows=FEWEST_ROWS)
     y = numeric_outcome(outcome_column(outcome, X))
 
+    measured = X.loc[:, X.nunique() > 2]  # or a small group would be removed whole
+    if measured.empty:
+        raise ValueError(
+            "No predictor has more than two values, so no row can lie far out. "
+            "Keep all the rows."
+        )
+
     def flags(rows: NDArray[np.intp], limit: float) -> NDArray[np.bool_]:
-        part = X.iloc[rows]
-        part = part.loc[:, part.nunique() > 1]  # a rare 0-or-1 column may be all 0 here
+        part = measured.iloc[rows]
+        part = part.loc[:, part.nunique() > 1]  # a sparse count may be all 0 here
         return outlier_scores(part)["z"].to_numpy() < -limit
 
     passed = everyone = np.arange(len(X))
@@ -123,4 +134,4 @@ def try_removal(
             bar.update()
     splits = pd.RangeIndex(1, SPLITS + 1, name="split")
     table = pd.DataFrame(scores, splits, ["none", "outliers", "random"])
-    return Removal(table, X.index[passed])
+    return Removal(table, X.index[passed], X.index[flags(everyone, threshold)])

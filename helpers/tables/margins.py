@@ -125,7 +125,13 @@ def _step(column: Array) -> float:
     """The spacing of the grid that the values lie on, such as 50 in 100, 150, 250."""
     column = column[~np.isnan(column)]
     unit = _last_digit(column).min(initial=1)
-    if not len(column) or not unit or abs(column).max() / unit > 1e15:
+    if not unit:  # ratings still lie on a grid after they are standardised
+        gaps = np.diff(np.unique(column))
+        is_grid = len(gaps) and np.allclose(
+            gaps, gaps.min() * (gaps / gaps.min()).round()
+        )
+        return float(gaps.min()) if is_grid else 0.0
+    if not len(column) or abs(column).max() / unit > 1e15:
         return 0.0
     return float(
         unit * np.gcd.reduce(np.round((column - column[0]) / unit).astype(int))

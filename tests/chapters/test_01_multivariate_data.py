@@ -1,10 +1,11 @@
 """Try to break the general rules of chapter 1, and run its recipe on other data."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from helpers import correlation_limit, load, standardise
 from tests.chapters.page import run_recipe, saved, says
@@ -41,6 +42,12 @@ def largest(table):
     return np.abs(np.triu(np.corrcoef(table.T), 1)).max()
 
 
+def lead(table, block):
+    r, size = np.corrcoef(table.T)[block], len(block)
+    inside = (r[:, block].sum() - size) / (size * (size - 1))
+    return inside - np.delete(r, block, axis=1).mean()
+
+
 def test_the_chance_limit_holds_unless_rows_repeat(rng):
     says(1, "Only one shuffled table in twenty", "or the chance limit may be too low")
     tables = rng.lognormal(size=(100, 30, 5))
@@ -56,17 +63,25 @@ def test_trends_beat_the_limit_and_their_changes_do_not(rng):
     assert sum(largest(t) > correlation_limit(t) for t in np.diff(walks, axis=1)) <= 5
 
 
-def test_real_blocks_come_back_every_time_and_chance_ones_seldom(rng):
-    says(1, "Name blocks only if they come back every time")
+@pytest.mark.parametrize(("rows", "r"), [(20, 0), (100, 0), (20, 0.5), (100, 0.3)])
+def test_the_best_of_all_blocks_seldom_leads_by_the_limit(rng, rows, r):
+    says(1, "the block is more than luck, even if you picked it out by eye")
+    blocks = [list(b) for size in (2, 3, 4, 5) for b in combinations(range(6), size)]
+    tables = [blocks_of_columns(rng, rows, 6, 1, r, r) for _ in range(60)]
+    best = [max(lead(t, block) for block in blocks) for t in tables]
+    assert (np.array(best) > [correlation_limit(t) for t in tables]).sum() <= 6
 
-    def come_back(between):
-        table = pd.DataFrame(blocks_of_columns(rng, 100, 6, 2, 0.6, between))
-        parts = [table, *(table.sample(frac=0.5, random_state=s) for s in range(5))]
-        cuts = [fcluster(linkage(p.corr(), "average"), 2, "maxclust") for p in parts]
-        return len({tuple(cut == cut[0]) for cut in cuts}) == 1
 
-    assert sum(come_back(0.2) for _ in range(20)) >= 17
-    assert sum(come_back(0.6) for _ in range(40)) <= 3
+def test_a_clear_block_leads_by_the_limit_and_a_pale_one_may_not(rng):
+    says(1, "This check is cautious, and it can miss a pale block")
+
+    def passes(inside):
+        table = blocks_of_columns(rng, 100, 6, 2, inside, 0.2)
+        darkest = np.argsort(-np.corrcoef(table.T)[0])[:3]
+        return lead(table, list(darkest)) > correlation_limit(table)
+
+    assert sum(passes(0.7) for _ in range(20)) >= 18
+    assert sum(passes(0.35) for _ in range(20)) <= 10
 
 
 def test_few_rows_and_many_pairs_make_dark_cells(rng):
@@ -134,11 +149,7 @@ def test_longer_bills_are_deeper_within_species():
         assert birds["bill length"].corr(birds["bill depth"]) > 0.3
 
 
-def test_the_exams_split_the_same_way_in_three_halves_of_five():
-    says(1, "in only three of the five halves")
-    marks, count = load("marks"), 0
-    for seed in range(5):
-        r = marks.sample(frac=0.5, random_state=seed).corr()
-        blocks = pd.Series(fcluster(linkage(r, "average"), 2, "maxclust"), r.index)
-        count += set(r.index[blocks == blocks["vectors"]]) == {"mechanics", "vectors"}
-    assert count == 3
+def test_a_tie_with_the_limit_is_not_beyond_it(rng):
+    rare = np.tile(np.arange(40)[:, None] < 4, 6).astype(float)
+    tables = [rng.permuted(rare, axis=0) for _ in range(100)]
+    assert sum(largest(t) > correlation_limit(t) for t in tables) <= 10

@@ -181,7 +181,7 @@ def test_the_limits_of_the_gap_test(rng):
     "centres, k", [([[0, 0], [10, 0], [5, 9]], 3), ([[0, 0], [8, 8], [16, 16]], 2)]
 )
 def test_the_recipe_finds_three_groups(tmp_path, rng, capsys, centres, k):
-    says(3, "and the test would miss that gap")
+    says(3, "the test would miss that gap")
     points = np.repeat(centres, [80, 60, 60], axis=0) + rng.normal(size=(200, 2))
     recipe(pd.DataFrame(points, columns=["x", "y"]), tmp_path, ["x", "y"], k)
     assert float(capsys.readouterr().out.split("p = ")[-1]) < 0.01

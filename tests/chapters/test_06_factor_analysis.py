@@ -204,7 +204,7 @@ def test_pca_flatters_the_worst_measures_in_the_population_too():
 
 @pytest.mark.parametrize("between", [0, 0.6])
 def test_two_measures_do_not_settle_their_loadings(between):
-    says(6, "However large the sample, many divisions fit equally well")
+    says(6, "However large the sample, many such pairs fit equally well")
     r = implied(block_diag([0.7] * 3, [0.8, 0.7]).T, between)
     first = np.array([0.7, 0.7, 0.7, 0.8 * between, 0.7 * between])
     product = r[3, 4] - first[3] * first[4]

@@ -67,7 +67,7 @@ def test_random_columns_explain_their_share_and_the_test_knows(rng):
 
 
 def test_a_small_varied_group_fools_the_test(rng):
-    says(10, "it can come out significant although its true average is the same")
+    says(10, "can then mistake that scatter for a different average")
     groups = pd.DataFrame({"group": ["small"] * 5 + ["large"] * 25})
     spreads = np.repeat([3, 1], [5, 25])[:, None]
     fits = [rda(spreads * rng.normal(size=(30, 10)), groups) for _ in range(30)]

@@ -244,3 +244,31 @@ def test_what_the_outlier_score_flags_in_a_sound_table(rows, columns):
 def test_too_many_columns_are_refused(rng):
     with pytest.raises(ValueError, match="limit is 5,000"):
         helpers.outlier_distances(rng.normal(size=(20, 5001)))
+
+
+def test_standardised_ratings_have_no_row_of_means():
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        answers = 3 + 0.5 * (rng.normal(size=(40, 2)) + rng.normal(size=(40, 1)))
+        assert len(helpers.pca(helpers.standardise(answers.round())).eigenvalues) == 2
+
+
+def test_tables_with_no_oval_are_refused(rng):
+    table = pd.DataFrame(rng.normal(size=(100, 3))).assign(ill=np.arange(100) % 20 == 3)
+    with pytest.raises(ValueError, match="only two values in .*ill"):
+        helpers.outlier_distances(table.astype(float))
+    with pytest.raises(ValueError, match="So many rows are the same"):
+        helpers.outlier_distances(pd.DataFrame({"rating": [3, 3, 2, 3, 3, 4, 3] * 9}))
+
+
+def test_a_sound_row_can_score_far_below_zero(rng):
+    says(17, "with few columns, a sound row can score")
+    averaged = function_of(17, "averaged")
+    assert min(averaged(correlated(rng, 100, 3, 0.5)).min() for _ in range(8)) < -5
+
+
+def test_the_far_fence_in_normal_and_lopsided_tables(rng):
+    says(17, "fewer than about one normal table in ten", "columns are lopsided")
+    tables = [correlated(rng, 200, 6, 0.5) for _ in range(40)]
+    assert sum(fenced(t, [3])[0] > 0 for t in tables) <= 6
+    assert sum(fenced(np.exp(0.3 * t), [3])[0] > 0 for t in tables[:10]) >= 5

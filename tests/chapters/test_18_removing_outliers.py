@@ -52,12 +52,33 @@ def test_the_recipe_predicts_the_sex_of_penguins_with_gaps(tmp_path):
 
 
 def test_the_screen_ignores_the_outcome_and_a_rare_column_does_no_harm(rng):
-    says(18, "it never looks at an outcome")
+    says(18, "The screen never looks at an outcome")
     x = pd.DataFrame(correlated(rng, 80, 3, 0.3)).assign(rare=np.arange(80) == 5)
     x = x.astype(float)
     first, second = (helpers.try_removal(x, y) for y in rng.normal(size=(2, 80)))
-    assert first.passed.equals(second.passed) and 5 not in first.passed
+    assert first.passed.equals(second.passed)
     assert first.scores.notna().all(axis=None)
+
+
+def test_a_small_group_is_not_taken_for_outliers(rng):
+    says(18, "goes into the model, but not into the outlier score")
+    x = pd.DataFrame(correlated(rng, 300, 4, 0.3))
+    rare = pd.Series(np.arange(300) % 25 == 7, dtype=float)
+    y = x.sum(axis=1) + 10 * rare + rng.normal(size=300)
+    without, trial = (helpers.try_removal(t, y) for t in (x, x.assign(rare=rare)))
+    assert trial.passed.equals(without.passed)
+    assert list(trial.outliers) == list(x.index[helpers.outlier_scores(x)["z"] < -1.5])
+    assert trial.scores["outliers"].mean() > without.scores["outliers"].mean() + 0.1
+    with pytest.raises(ValueError, match="more than two values"):
+        helpers.try_removal((x > 0).astype(int), y)
+
+
+def test_removal_can_win_with_no_faults_if_the_relation_bends(rng):
+    says(18, "That does not show that they are wrong")
+    tables = [pd.DataFrame(correlated(rng, 300, 3, 0.5)) for _ in range(8)]
+    bent = [np.exp(1.4 * x.mean(axis=1)) + rng.normal(0, 0.5, 300) for x in tables]
+    wins = [helpers.try_removal(x, y).wins for x, y in zip(tables, bent, strict=True)]
+    assert max(wins) >= 9
 
 
 def test_the_recipe_finds_the_gain_when_faults_reach_the_test_part(tmp_path):
@@ -68,7 +89,7 @@ def test_the_recipe_finds_the_gain_when_faults_reach_the_test_part(tmp_path):
 
 
 def test_gross_faults_in_a_short_table_do_not_slip_through_the_screen(tmp_path, rng):
-    says(18, "one wild prediction there can swamp any gain")
+    says(18, "where one wild prediction can swamp any gain")
     found = []
     for number in range(4):
         x = pd.DataFrame(correlated(rng, 150, 6, 0.3)).add_prefix("x")
@@ -105,7 +126,7 @@ def test_which_new_occupation_has_the_largest_cooks_distance():
 
 
 def test_a_sound_table_seldom_wins_nine_splits(tmp_path):
-    says(18, "at least 9 of the 10 splits, which a sound table seldom gives")
+    says(18, "which a sound table with a straight relation seldom gives")
     counts = []
     for seed in range(8):
         table, y, _ = helpers.simulate_parcels(100, columns=1 + seed, seed=seed)
