@@ -272,3 +272,11 @@ def test_the_far_fence_in_normal_and_lopsided_tables(rng):
     tables = [correlated(rng, 200, 6, 0.5) for _ in range(40)]
     assert sum(fenced(t, [3])[0] > 0 for t in tables) <= 6
     assert sum(fenced(np.exp(0.3 * t), [3])[0] > 0 for t in tables[:10]) >= 5
+
+
+@pytest.mark.parametrize(("share", "is_found"), [(0.15, True), (0.3, False)])
+def test_a_large_clump_moves_the_fence(rng, share, is_found):
+    says(17, "A clump of more than about a fifth of the rows can still escape")
+    table, size = correlated(rng, 300, 6, 0.5), round(300 * share)
+    table[:size] += [8, -8, 8, -8, 8, -8]
+    assert (fenced(table)[0] >= share) == is_found
