@@ -3,12 +3,13 @@
 import os
 import shutil
 
-from benchmarks import against_r, figures, methods, outliers
+from benchmarks import against_r, checks, figures, methods, outliers
 
 os.environ["MULTIVARIATE_BOOK_QUIET"] = "1"
 print("| Work | Peer | Ours, s | Peer's, s | Ratio |\n|---|---|---|---|---|")
 methods.run()
 outliers.run()
+checks.run()
 figures.run()
 if shutil.which("Rscript"):
     against_r.run()

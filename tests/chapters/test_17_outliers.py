@@ -191,7 +191,7 @@ def test_ticking_the_middle_box_is_not_found(box):
 
 
 def test_a_log_makes_a_tail_of_low_values_worse():
-    says(17, "Expect more flags than chance gives. A log would make this worse")
+    says(17, "Expect more flags than chance gives", "A log would make this worse")
     ratings = helpers.load("big_five").loc[:, "A2":"A5"].dropna().head(300)
     assert (ratings.skew() < 0).all()
     assert fenced(np.log(ratings))[0] > 2 * fenced(ratings)[0]
@@ -268,7 +268,7 @@ def test_a_sound_row_can_score_far_below_zero(rng):
 
 
 def test_the_far_fence_in_normal_and_lopsided_tables(rng):
-    says(17, "fewer than about one normal table in ten", "columns are lopsided")
+    says(17, "fewer than about one normal table in ten", "Once its histogram is")
     tables = [correlated(rng, 200, 6, 0.5) for _ in range(40)]
     assert sum(fenced(t, [3])[0] > 0 for t in tables) <= 6
     assert sum(fenced(np.exp(0.3 * t), [3])[0] > 0 for t in tables[:10]) >= 5
@@ -280,3 +280,17 @@ def test_a_large_clump_moves_the_fence(rng, share, is_found):
     table, size = correlated(rng, 300, 6, 0.5), round(300 * share)
     table[:size] += [8, -8, 8, -8, 8, -8]
     assert (fenced(table)[0] >= share) == is_found
+
+
+@pytest.mark.parametrize("cuts", [[-2.3, -0.8, 0.8, 2.3], [-1.9, -1.3, -0.7, 0.25]])
+def test_the_far_shrunk_fence_holds_for_ten_ratings_and_not_for_three(rng, cuts):
+    says(17, "Use at least ten questions", "A handful of ratings is too little")
+
+    def alarms(rows, questions):
+        ratings = np.digitize(correlated(rng, rows, questions, 0.4), cuts)
+        found = np.sqrt(shrunk(ratings))
+        lower, upper = np.quantile(found, [0.25, 0.75])
+        return found.max() > upper + 3 * (upper - lower)
+
+    assert np.mean([alarms(rows, 10) for rows in [60, 300] * 50]) < 0.05
+    assert np.mean([alarms(300, 3) for _ in range(100)]) > 0.15
