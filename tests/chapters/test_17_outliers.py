@@ -34,10 +34,12 @@ def fenced(table, reaches=(1.5,)):
     return [(found > upper + k * (upper - lower)).any(axis=1).mean() for k in reaches]
 
 
-def recipe(table, folder, leave_out=(), reach=1.5):
+def recipe(table, folder, leave_out=(), reach=1.5, take_logs=()):
     table.to_csv(folder / "mine.csv", index=False)
     yours = {"row_names": None, "leave_out": list(leave_out), "reach": reach}
-    return run_recipe(17, folder, file=str(folder / "mine.csv"), **yours)
+    return run_recipe(
+        17, folder, file=str(folder / "mine.csv"), take_logs=take_logs, **yours
+    )
 
 
 def test_the_recipe_finds_a_slip_among_penguins_with_gaps(tmp_path):
@@ -50,6 +52,7 @@ def test_the_recipe_finds_a_slip_among_penguins_with_gaps(tmp_path):
         file=saved(birds.rename_axis("Ring"), tmp_path / "birds.xlsx"),
         row_names="Ring",
         leave_out=words,
+        take_logs=[],
         reach=3,
     )
     assert list(found["flagged"].index) == [20]
@@ -99,10 +102,11 @@ def test_the_cut_off_keeps_its_promise_in_a_long_table(rng):
     assert (squared > chi2.ppf(0.975, 2)).mean() == pytest.approx(0.025, abs=0.002)
 
 
-def test_skewed_columns_send_sound_rows_past_the_fence(rng):
-    says(17, "Sound rows will be flagged. If all its values are above 0, import NumPy")
-    logs = correlated(rng, 400, 5, 0.5)
-    assert fenced(np.exp(logs))[0] > 0.08 > 0.04 > fenced(logs)[0]
+def test_skewed_columns_send_sound_rows_past_the_fence(rng, tmp_path):
+    says(17, "needs its log taken, or sound rows will be flagged")
+    table = pd.DataFrame(np.exp(correlated(rng, 400, 5, 0.5)), columns=list("abcde"))
+    raw, logged = (recipe(table, tmp_path, take_logs=c) for c in ("", "abcde"))
+    assert len(raw["flagged"]) / 400 > 0.08 > 0.04 > len(logged["flagged"]) / 400
 
 
 def test_each_row_of_a_wide_table_has_a_direction_of_its_own(rng):
@@ -261,14 +265,19 @@ def test_tables_with_no_oval_are_refused(rng):
         helpers.outlier_distances(pd.DataFrame({"rating": [3, 3, 2, 3, 3, 4, 3] * 9}))
 
 
-def test_a_sound_row_can_score_far_below_zero(rng):
-    says(17, "with few columns, a sound row can score")
+@pytest.mark.parametrize(("columns", "apart"), [(3, 0), (60, 0), (6, 6)])
+def test_the_outlier_scores_chance_line(rng, columns, apart):
+    says(17, "Only about one sound table in twenty has a row below this")
     averaged = function_of(17, "averaged")
-    assert min(averaged(correlated(rng, 100, 3, 0.5)).min() for _ in range(8)) < -5
+    noise = rng.normal(size=(19, 100, min(columns, 25)))
+    line = min(helpers.outlier_scores(table)["z"].min() for table in noise)
+    groups = apart * (np.arange(100)[:, None] % 3 == 0)
+    tables = [correlated(rng, 100, columns, 0.5) + groups for _ in range(30)]
+    assert sum(averaged(table).min() < line for table in tables) <= 5
 
 
 def test_the_far_fence_in_normal_and_lopsided_tables(rng):
-    says(17, "fewer than about one normal table in ten", "Once its histogram is")
+    says(17, "fewer than about one normal table in ten")
     tables = [correlated(rng, 200, 6, 0.5) for _ in range(40)]
     assert sum(fenced(t, [3])[0] > 0 for t in tables) <= 6
     assert sum(fenced(np.exp(0.3 * t), [3])[0] > 0 for t in tables[:10]) >= 5
@@ -284,7 +293,7 @@ def test_a_large_clump_moves_the_fence(rng, share, is_found):
 
 @pytest.mark.parametrize("cuts", [[-2.3, -0.8, 0.8, 2.3], [-1.9, -1.3, -0.7, 0.25]])
 def test_the_far_shrunk_fence_holds_for_ten_ratings_and_not_for_three(rng, cuts):
-    says(17, "Use at least ten questions", "A handful of ratings is too little")
+    says(17, "use at least ten questions", "A handful of ratings is too little")
 
     def alarms(rows, questions):
         ratings = np.digitize(correlated(rng, rows, questions, 0.4), cuts)
