@@ -15,7 +15,7 @@ from helpers.display import Result, formatted
 from helpers.outliers.scores import outlier_scores
 from helpers.outliers.study.sparse_regression import numeric_outcome, outcome_column
 from helpers.tables.checks import observations
-from helpers.tables.labels import Table
+from helpers.tables.labels import Array, Table
 from helpers.waiting import progress_bar
 
 SPLITS, SCREEN, FEWEST_ROWS = 10, 1.5, 60
@@ -105,14 +105,15 @@ def try_removal(
             "Keep all the rows."
         )
 
-    def flags(rows: NDArray[np.intp], limit: float) -> NDArray[np.bool_]:
+    def z(rows: NDArray[np.intp]) -> Array:
         part = measured.iloc[rows]
         part = part.loc[:, part.nunique() > 1]  # a sparse count may be all 0 here
-        return outlier_scores(part)["z"].to_numpy() < -limit
+        return outlier_scores(part)["z"].to_numpy()
 
-    passed = everyone = np.arange(len(X))
-    for _ in range(2):  # twice, as the worst faults hide the milder ones
-        passed = passed[~flags(passed, SCREEN)]
+    everyone = np.arange(len(X))
+    overall = z(everyone)
+    passed = everyone[overall >= -SCREEN]
+    passed = passed[z(passed) >= -SCREEN]  # the worst faults hid the milder ones
 
     fifths = pd.qcut(pd.Series(y).rank(method="first"), 5)  # ranks part tied outcomes
     model, scores = make_pipeline(StandardScaler(), RidgeCV(PENALTIES)), []
@@ -123,7 +124,7 @@ def try_removal(
                 everyone, test_size=1 / 3, stratify=fifths, random_state=split
             )
             test = test[np.isin(test, passed)]
-            is_outlier = flags(train, threshold)
+            is_outlier = z(train) < -threshold
             at_random = np.random.default_rng(split).permutation(is_outlier)
             scores.append(
                 [
@@ -134,4 +135,4 @@ def try_removal(
             bar.update()
     splits = pd.RangeIndex(1, SPLITS + 1, name="split")
     table = pd.DataFrame(scores, splits, ["none", "outliers", "random"])
-    return Removal(table, X.index[passed], X.index[flags(everyone, threshold)])
+    return Removal(table, X.index[passed], X.index[overall < -threshold])

@@ -54,7 +54,7 @@ def test_the_recipe_predicts_the_sex_of_penguins_with_gaps(tmp_path):
 def test_the_screen_ignores_the_outcome_and_a_rare_column_does_no_harm(rng):
     says(18, "The screen never looks at an outcome")
     x = pd.DataFrame(correlated(rng, 80, 3, 0.3)).assign(rare=np.arange(80) == 5)
-    x = x.astype(float)
+    x = x.astype(float).assign(sparse=[1, 2] + [0] * 78)
     first, second = (helpers.try_removal(x, y) for y in rng.normal(size=(2, 80)))
     assert first.passed.equals(second.passed)
     assert first.scores.notna().all(axis=None)
