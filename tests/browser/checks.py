@@ -11,6 +11,10 @@ LARGER_PHONE = {"width": 390, "height": 844}
 
 
 def serious_violations(page):
+    # Colours fade when the theme is set or a fold opens, and axe reads them at once.
+    page.wait_for_function(
+        "document.getAnimations().every(fade => fade.playState !== 'running')"
+    )
     # axe's own preloading asks for style sheets at wrong addresses.
     options = {"preload": False, "resultTypes": ["violations"]}
     found = Axe().run(page, options=options).response["violations"]

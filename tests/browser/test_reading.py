@@ -51,7 +51,6 @@ def test_a_wide_page_is_legible_in_both_themes(visit, scheme):
     page = visit(PCA, color_scheme=scheme)
     expect(page.locator("html")).to_have_attribute("data-theme", scheme)
     page.locator(".solution .admonition-title").first.click()
-    page.wait_for_timeout(600)  # it fades in
     assert serious_violations(page) == []
     corners = page.locator("figure img[src*=_images]").evaluate_all(
         """images => images.map(image => {
@@ -149,6 +148,20 @@ def test_each_box_of_which_method_links_to_the_chapter_that_it_names(visit):
 @pytest.mark.parametrize("name", ["index", "chapters/appendix-which-method"])
 def test_the_signposts_are_legible_in_the_dark(visit, name):
     assert serious_violations(visit(name, color_scheme="dark")) == []
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "faults"),
+    [("silver", "black", []), ("black", "silver", ["color-contrast"])],
+)
+def test_contrast_is_judged_where_a_fade_ends(visit, start, end, faults):
+    page = visit("index")
+    page.locator("article h1").evaluate(
+        "(h1, color) => { h1.animate({color}, {duration: 3000, fill: 'forwards',"
+        " easing: 'step-end'}) }",
+        [start, end],
+    )
+    assert [fault[0] for fault in serious_violations(page)] == faults
 
 
 @pytest.mark.parametrize("name", ["02-k-means", "04-pca-by-hand", "16-kernel-density"])
