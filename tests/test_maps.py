@@ -396,6 +396,18 @@ def test_points_are_ringed_joined_and_named_where_they_are(names):
     assert names == {"p": (1, 2), "q": (3, -4)}
 
 
+@pytest.mark.parametrize("shift", [-0.3, 0.3])
+@pytest.mark.parametrize("across", ["x", "y"])
+def test_a_highlighted_name_keeps_off_a_dashed_limit(monkeypatch, across, shift):
+    monkeypatch.undo()
+    points = pd.DataFrame({"x": [0, 5, 10], "y": [0, 5, 10]}, ["a", "Middle", "c"])
+    ax = plots.scatter(points)
+    (ax.axvline if across == "x" else ax.axhline)(5 + shift, linestyle="--")
+    (name,) = plots.highlight(ax, points.loc[["Middle"]]).texts
+    box = name.get_window_extent().transformed(ax.transData.inverted())
+    assert not (box.containsx if across == "x" else box.containsy)(5 + shift)
+
+
 def test_highlighting_no_rows_adds_nothing(names):
     points = pd.DataFrame([[1, 2], [3, -4]], ["p", "q"], ["x", "y"])
     ax = plots.scatter(points)

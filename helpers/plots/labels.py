@@ -100,10 +100,15 @@ def _write(ax: Axes, labels: list[Label], usual: float, small: float) -> list[st
 
 
 def _scene(ax: Axes, to_points: Transform, scale: float, reach: float) -> Scene:
-    """What labels should avoid. Lines across the whole panel are not in its units."""
+    """What labels should avoid. They may cover a solid line across the whole panel."""
     dots: list[tuple[Any, float]] = []  # places, and the width of their marks
     lines: list[Any] = []
-    for line in (n for n in ax.lines if n.get_transform() is ax.transData):
+    for line in ax.lines:
+        if line.get_transform() is not ax.transData:  # from axhline or axvline
+            if line.is_dashed():  # a limit, and the rows to name lie close to it
+                ends = line.get_transform().transform(line.get_xydata())
+                lines.append(ax.transData.inverted().transform(ends))
+            continue
         if line.get_marker() != "None":
             dots.append((line.get_xydata(), line.get_markersize() + 1))
         if line.get_linestyle() != "None":
