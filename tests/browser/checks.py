@@ -10,6 +10,17 @@ PHONE = {"width": 375, "height": 700}
 LARGER_PHONE = {"width": 390, "height": 844}
 
 
+def finish_loading(page):
+    """Wait for the files, maths and fonts. A busy machine may never seem idle."""
+    page.wait_for_load_state()
+    page.evaluate(
+        """async () => {
+            await window.MathJax?.startup?.promise;
+            await document.fonts.ready;
+        }"""
+    )
+
+
 def serious_violations(page):
     # Colours fade when the theme is set or a fold opens, and axe reads them at once.
     page.wait_for_function(

@@ -12,6 +12,7 @@ from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from booktools.building import find_browser
+from tests.browser.checks import finish_loading
 from tests.harness.pages import ROOT
 
 
@@ -64,7 +65,7 @@ def visit(browser, site):
             "response", lambda reply: reply.status < 400 or faults.append(reply.url)
         )
         page.goto(f"{site}/{name}.html{query}")
-        page.evaluate("window.MathJax?.startup?.promise?.then(() => true)")
+        finish_loading(page)
         return page
 
     yield visit

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from booktools import cells, reference
 from booktools.building import build_pdf
 from booktools.sources import lessons
-from tests.browser.checks import NAMES, PCA, PHONE, serious_violations
+from tests.browser.checks import NAMES, PCA, PHONE, finish_loading, serious_violations
 from tests.harness.pages import ROOT
 from tests.small_book import cell
 from tests.test_build import Book
@@ -74,7 +74,7 @@ def test_the_sidebar_opens_on_a_phone_and_leads_to_a_chapter(visit):
     page.locator(".primary-toggle:visible").click()
     page.locator(f".bd-sidebar-primary a[href='{PCA}.html']:visible").click()
     expect(page.locator("article h1")).to_contain_text("PCA")
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
 
 
 def test_a_page_offers_its_student_notebook(visit):
@@ -116,7 +116,7 @@ def test_a_followed_citation_is_highlighted(visit):
     expect(page.locator(".citation:not(:target) p").first).to_have_css(
         "background-color", clear
     )
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
     assert serious_violations(page) == []
 
 
@@ -130,7 +130,7 @@ def test_the_first_page_has_a_start_a_picture_and_paths_to_every_chapter(visit):
     assert set(paths) == {f"chapters/{path.stem}.html" for path in lessons(ROOT)}
     start.press("Enter")
     expect(page.locator("article h1")).to_contain_text("1. ")
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
 
 
 def test_each_box_of_which_method_links_to_the_chapter_that_it_names(visit):
@@ -142,7 +142,7 @@ def test_each_box_of_which_method_links_to_the_chapter_that_it_names(visit):
         assert int(re.search(r"\((\d+)", words)[1]) == int(address[:2])
     page.get_by_role("link", name="RDA (10)").press("Enter")
     expect(page.locator("article h1")).to_contain_text("Redundancy analysis")
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
 
 
 @pytest.mark.parametrize("name", ["index", "chapters/appendix-which-method"])

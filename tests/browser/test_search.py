@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.checks import PHONE, serious_violations
+from tests.browser.checks import PHONE, finish_loading, serious_violations
 from tests.harness.pages import PAGES
 
 FOUND = "#search-results h2 a"
@@ -63,13 +63,13 @@ def test_by_keyboard_from_a_page_to_the_highlighted_words(visit, scheme):
     page.keyboard.press("Control+k")
     page.keyboard.type("factor analysis\n")
     expect(page.locator(FOUND).first).to_be_visible()
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert serious_violations(page) == []
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("article h1 mark")).to_have_text(["Factor", "analysis"])
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
     expect(page.locator(".math:not(:has(mjx-container))")).to_have_count(0)
     assert serious_violations(page) == []
     page.keyboard.press("Escape")
