@@ -58,7 +58,7 @@ def test_a_contribution_is_made_as_the_text_says():
 
 
 def test_many_predictors_turn_cca_into_ca(rng):
-    says(11, "and the map shows the species' own")
+    says(11, "Even random ones would then draw much the same map")
     cover = load("lichen_cover")
     sites = cca(cover, rng.normal(size=(24, 21))).scores().fitted_sites["CCA1"]
     assert abs(sites.corr(helpers.ca(cover).rows.coordinates["CA1"])) > 0.9
