@@ -98,7 +98,7 @@ def test_single_linkage_cuts_at_the_widest_gap(rng):
 
 
 def test_scipy_takes_distances_for_data(rng):
-    says(3, "compute distances between the rows of that table")
+    says(3, "computes new distances between its rows")
     points = rng.normal(size=(8, 2))
     square = squareform(pdist(points))
     with pytest.warns(hierarchy.ClusterWarning):

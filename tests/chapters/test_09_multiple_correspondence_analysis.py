@@ -120,6 +120,7 @@ def test_the_adjustments(rng):
     assert np.isclose(
         fit.greenacre["explained"].iloc[0], adjusted * 300 / np.mean(chi2)
     )
+    says(9, f"their mean link is {np.mean(chi2) / 300:.4f}")
     unrelated = pd.DataFrame(product("ab", "abc", "abcd"))
     assert np.allclose(mca(unrelated).eigenvalues, 1 / 3)
 

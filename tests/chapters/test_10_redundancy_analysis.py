@@ -109,6 +109,16 @@ def test_each_scaling_gets_one_thing_right(rng):
         assert np.allclose(scores.fitted_sites.std(ddof=0), 1) == (scaling == 2)
 
 
+def test_a_right_angle_means_no_correlation_only_in_a_round_cloud(rng):
+    says(10, "so the two plants correlate, in spite of their right angle")
+    says(10, "a right angle means no correlation")
+    dots, arrows = rng.normal(size=(20_000, 2)), np.array([[1, 1], [1, -1]])
+    for width in (1, 3):
+        shadows = dots * [width, 1] @ arrows.T
+        expected = (width**2 - 1) / (width**2 + 1)
+        assert abs(np.corrcoef(shadows.T)[0, 1] - expected) < 0.03
+
+
 def test_shadows_give_the_fit_on_all_axes_but_not_on_two():
     says(10, "The further along the arrow, the more of the plant")
     says(10, "Shadows can still come out of order")

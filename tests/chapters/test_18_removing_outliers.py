@@ -136,7 +136,7 @@ def test_a_sound_table_seldom_wins_nine_splits(tmp_path):
 
 @pytest.mark.parametrize(("n", "p"), [(50, 1), (100, 2), (400, 8)])
 def test_a_sound_table_has_rows_above_four_over_n(rng, n, p):
-    says(18, "even a sound table has about one row in twenty above it")
+    says(18, "even a table with no faults has about one row in twenty above it")
     found = [cooks(rng.normal(size=n), correlated(rng, n, p, 0.4)) for _ in range(50)]
     assert 0.04 < np.mean(np.array(found) > 4 / n) < 0.07
 
