@@ -276,6 +276,17 @@ def test_the_outlier_scores_chance_line(rng, columns, apart):
     assert sum(averaged(table).min() < line for table in tables) <= 5
 
 
+def test_one_run_of_noise_scores_as_low_as_an_average(rng):
+    says(17, "the lowest score is about the same with or without averaging")
+    averaged = function_of(17, "averaged")
+    tables = rng.normal(size=(40, 100, 25))
+    single = np.mean([helpers.outlier_scores(table)["z"].min() for table in tables])
+    assert np.mean([averaged(t).min() for t in tables]) == pytest.approx(single, 0.1)
+    says(17, "In a table as wide as ours averaging makes it milder")
+    wide = rng.normal(size=(20, 100, 500))
+    assert np.mean([averaged(table).min() for table in wide]) > single + 0.2
+
+
 def test_the_far_fence_in_normal_and_lopsided_tables(rng):
     says(17, "fewer than about one normal table in ten")
     tables = [correlated(rng, 200, 6, 0.5) for _ in range(40)]
